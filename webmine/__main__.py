@@ -1,0 +1,3 @@
+from webmine.cli import main
+
+main()
