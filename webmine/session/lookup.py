@@ -1,0 +1,180 @@
+"""Reading a session's results by phrase and by pair. Every query here goes through an index."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from webmine.records import RELATIONS, Relation, Snippet, Status, converse
+from webmine.text import phrase_key
+
+if TYPE_CHECKING:
+    from webmine.session import Session
+
+Decision = Literal["accepted", "relabelled", "rejected"]
+
+# Decisions in the shape of the `alternations` view, the rejected ones too.
+DECIDED = "SELECT phrase, alternative, relation, decision != 'rejected', 'verified', decision FROM decisions"
+
+
+class Phrase(NamedTuple):
+    key: str
+    text: str  # the usual spelling
+    occurrences: int  # of all its forms
+    forms: tuple[str, ...]  # the keys of its inflections, itself included
+
+
+class Pair(NamedTuple):
+    """An alternation as reviewed."""
+
+    phrase: str
+    alternative: str
+    relation: Relation
+    score: float
+    status: Status
+    decision: Decision | None = None
+
+    def turned(self) -> "Pair":
+        """The same fact, seen from the alternative's side."""
+        return self._replace(phrase=self.alternative, alternative=self.phrase, relation=converse(self.relation))
+
+
+class Context(NamedTuple):
+    before: str
+    after: str
+    occurrences: int
+
+
+class TemplateHits(NamedTuple):
+    template: str
+    relation: str  # what the template speaks for
+    family: str
+    forward: int  # sentences with the phrase as X and the alternative as Y
+    backward: int  # and the other way round
+
+
+class Quote(NamedTuple):
+    text: str
+    title: str
+    url: str
+    kind: str  # what it shows: a template, a context or a rule
+    label: str  # which one
+
+
+def lemma_of(session: "Session", key: str) -> str:
+    """A phrase's lemma, which decisions remember when a new `mine` drops the phrase."""
+    row = session.db.execute(
+        """SELECT lemma FROM phrases WHERE key = ?1
+        UNION ALL SELECT phrase_lemma FROM decisions WHERE phrase = ?1
+        UNION ALL SELECT alternative_lemma FROM decisions WHERE alternative = ?1""",
+        [key],
+    ).fetchone()
+    return row[0] if row else key
+
+
+def forms_of(session: "Session", key: str) -> list[str]:
+    """The keys that the session knows of a phrase, in any inflection."""
+    rows = session.db.execute(
+        """SELECT key FROM phrases WHERE lemma = ?1
+        UNION SELECT phrase FROM decisions WHERE phrase_lemma = ?1 OR phrase = ?2
+        UNION SELECT alternative FROM decisions WHERE alternative_lemma = ?1 OR alternative = ?2""",
+        [lemma_of(session, key), key],
+    )
+    return [form for (form,) in rows]
+
+
+def resolve(session: "Session", typed: str) -> Phrase | None:
+    """The phrase that a user means, in whatever case or inflection it was typed."""
+    key = phrase_key(typed)
+    forms = forms_of(session, key)
+    if not forms:
+        return None
+    counts = dict(session.db.execute(f"SELECT key, count FROM phrases WHERE key IN {_marks(forms)}", forms))
+    if key not in forms:
+        key = max(forms, key=lambda form: counts.get(form, 0))
+    return Phrase(key, spelling(session, key), sum(counts.values()), tuple(forms))
+
+
+def spelling(session: "Session", key: str) -> str:
+    row = session.db.execute("SELECT text FROM phrases WHERE key = ?", [key]).fetchone()
+    return row[0] if row else key
+
+
+def alternations_of(session: "Session", phrase: Phrase, *, rejected: bool = False) -> list[Pair]:
+    """A phrase's alternations from its own side, by relation and then best first. Unconfirmed pairs come last."""
+    forms = list(phrase.forms)
+    either_side = f"phrase IN {_marks(forms)} OR alternative IN {_marks(forms)}"
+    rows = session.db.execute(f"SELECT * FROM undecided WHERE {either_side}", forms * 2).fetchall()
+    rows += session.db.execute(f"{DECIDED} WHERE {either_side}", forms * 2).fetchall()
+    pairs = (
+        pair if pair.phrase in forms and pair.alternative != phrase.key else pair.turned() for pair in _pairs(rows)
+    )
+    return sorted(
+        (pair for pair in pairs if rejected or pair.decision != "rejected"),
+        key=lambda pair: (RELATIONS.index(pair.relation), pair.status != "verified", -pair.score, pair.alternative),
+    )
+
+
+def find_pair(session: "Session", phrase: str, alternative: str) -> Pair | None:
+    """What holds between two keys, from the first one's side: the reviewer's decision, or else the verdict."""
+    return _between(session, DECIDED, phrase, alternative) or stored_verdict(session, phrase, alternative)
+
+
+def stored_verdict(session: "Session", phrase: str, alternative: str) -> Pair | None:
+    """The verdict on two keys before any review, in the inflections that it was stored in."""
+    return _between(session, "SELECT * FROM verdicts", phrase, alternative)
+
+
+def contexts_of(session: "Session", phrase: Phrase) -> list[Context]:
+    rows = session.db.execute(
+        f"""SELECT before, after, sum(count) AS total FROM contexts WHERE phrase IN {_marks(phrase.forms)}
+        GROUP BY before, after ORDER BY total DESC, before, after""",
+        phrase.forms,
+    )
+    return [Context(*row) for row in rows]
+
+
+def hits_of(session: "Session", phrase: str, alternative: str) -> list[TemplateHits]:
+    """The hits of every template, zeros included, on the keys of a stored verdict in either order."""
+    counts = {
+        (template, bool(swapped) == (first == phrase)): count
+        for first, template, swapped, count in session.db.execute(
+            """SELECT phrase, template, swapped, count FROM hits
+            WHERE phrase = ?1 AND alternative = ?2 OR phrase = ?2 AND alternative = ?1""",
+            [phrase, alternative],
+        )
+    }
+    templates = session.db.execute("SELECT pattern, relation, family FROM templates ORDER BY rowid")
+    return [
+        TemplateHits(pattern, relation, family, counts.get((pattern, False), 0), counts.get((pattern, True), 0))
+        for pattern, relation, family in templates
+    ]
+
+
+def quotes_of(session: "Session", phrase: str, alternative: str) -> list[Quote]:
+    """The quotes, best first, on the keys of a stored verdict in either order."""
+    support = session.db.execute(
+        """SELECT quote, kind, label FROM support
+        WHERE phrase = ?1 AND alternative = ?2 OR phrase = ?2 AND alternative = ?1 ORDER BY rank""",
+        [phrase, alternative],
+    ).fetchall()
+    snippets: list[Snippet] = session.quotes([quote for quote, _, _ in support])
+    return [Quote(*snippet, kind, label) for snippet, (_, kind, label) in zip(snippets, support, strict=True)]
+
+
+def _between(session: "Session", select: str, phrase: str, alternative: str) -> Pair | None:
+    """The row of two keys in either order: as they stand if there is one, or else in other inflections."""
+    ours, theirs = [phrase], [alternative]
+    if lemma_of(session, phrase) != lemma_of(session, alternative):
+        ours, theirs = ours + forms_of(session, phrase), theirs + forms_of(session, alternative)
+    query = f"{select} WHERE phrase IN {{}} AND alternative IN {{}}"
+    pairs = _pairs(session.db.execute(query.format(_marks(ours), _marks(theirs)), ours + theirs))
+    turned = _pairs(session.db.execute(query.format(_marks(theirs), _marks(ours)), theirs + ours))
+    pairs += [pair.turned() for pair in turned]
+    return max(pairs, key=lambda pair: (pair[:2] == (phrase, alternative), pair.score), default=None)
+
+
+def _pairs(rows: Iterable[tuple]) -> list[Pair]:
+    return [Pair(phrase, other, relation, float(score), *rest) for phrase, other, relation, score, *rest in rows]
+
+
+def _marks(values: Sequence[str]) -> str:
+    return f"({', '.join('?' * len(values))})"
