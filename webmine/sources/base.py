@@ -17,6 +17,7 @@ class Answer(NamedTuple):
     snippets: Sequence[Snippet] = ()
     error: str = ""  # the cause of a failure: short, free of secrets, and the same for failures of one kind
     requests: int = 0  # what the answer cost, retries included; a batch's cost stands on its first answer
+    permanent: bool = False  # the failure lies in this phrase, so asking again is useless and there is no outage
 
 
 @dataclass(frozen=True)
