@@ -1,0 +1,170 @@
+"""Loading language files, and filling their templates to make queries."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from webmine.bundled import bundled
+from webmine.errors import WebmineError
+from webmine.language.inflection import Form, Inflection
+from webmine.language.templates import ARTICLE, Slot, Template, Wording, parse_template
+from webmine.text import join_tokens, tokenize
+
+WORD_CLASSES = (
+    "definite",
+    "indefinite",
+    "determiner",
+    "possessive",
+    "preposition",
+    "infinitive",
+    "conjunction",
+    "subordinator",
+    "auxiliary",
+    "modal",
+    "subject",
+    "object",
+    "degree",
+    "adverb",
+    "numeral",
+)
+PHRASE_LISTS = ("shapes", "sortals", "exclusions", "genitive", "negations")
+MAX_TEMPLATES = 2_000
+MAX_FILE_BYTES = 10_000_000
+# Open slots are read best where the template is specific and often used.
+PRODUCTIVE_FAMILIES = ("or", "and", "such as", "other", "list", "is a", "alias", "bracketed or", "including", "type")
+
+
+class Language:
+    """`definition` is the content of a language file; a session stores it, so that it needs no file later."""
+
+    def __init__(self, definition: Mapping[str, Any]) -> None:
+        self.definition = definition
+        parsed = map(parse_template, definition.get("templates", ()))
+        self.templates = list({template.pattern: template for template in parsed}.values())
+        if len(self.templates) > MAX_TEMPLATES:
+            raise WebmineError(f"there are more than {MAX_TEMPLATES:,} templates")
+        self.word_classes = {
+            token: name
+            for name, words in _lists(definition, "words", WORD_CLASSES).items()
+            for word in words
+            for token in [word if word.startswith("'") else "".join(tokenize(word))]
+        }
+        lists = _lists(definition, "phrases", PHRASE_LISTS)
+        self.shapes, self.sortals, self.exclusions, self.genitives, self.negations = map(
+            lists.__getitem__, PHRASE_LISTS
+        )
+        try:
+            self.inflection = Inflection(definition.get("inflection", {}))
+        except (re.error, ValueError, TypeError, AttributeError) as error:
+            raise WebmineError(f"a rule under [inflection] is malformed: {error}") from error
+
+    def is_function_word(self, token: str) -> bool:
+        return token in self.word_classes
+
+    def inflect(self, phrase: str, form: Form, *, verb: bool = False) -> str:
+        """A phrase with its head inflected: a verb's first word, or a noun's last before any preposition."""
+        tokens = tokenize(phrase)
+        links = [i for i, token in enumerate(tokens) if i and self.word_classes.get(token) == "preposition"]
+        head = 0 if verb else (links[0] if links else len(tokens)) - 1
+        head -= head > 0 and tokens[head] == "-"
+        if tokens[head].isalpha() and not self.is_function_word(tokens[head]):
+            tokens[head] = self.inflection.inflect(tokens[head], form)
+        return join_tokens(tokens)
+
+    def filled(self, template: Template, x: str, y: str, z: str | None = None) -> list[str]:
+        """The queries for a template with its slots filled, the plainest first. A list without `z` ends before it."""
+        fillers = {"X": x, "Y": y} | ({"Z": z} if z else {})
+        return list(dict.fromkeys(query for wording in template.wordings for query in self._fill(wording, fillers)))
+
+    def half_filled(self, phrase: str) -> list[tuple[Template, str]]:
+        """Queries that hold the phrase in one slot and stop at the other, the most productive first."""
+        ranked: list[tuple[tuple[int, int], Template, str]] = []
+        earlier: Counter[str] = Counter()
+        for template in self.templates:
+            if template.relation == "unconfirmed" or template.against:
+                continue
+            family = (*PRODUCTIVE_FAMILIES, template.family).index(template.family)
+            for slot, (choice, wording) in product("XY", enumerate(template.wordings)):
+                rank = (choice + earlier[template.family] + (family == len(PRODUCTIVE_FAMILIES)), family)
+                ranked += [(rank, template, query) for query in self._fill(wording, {slot: phrase})]
+            earlier[template.family] += 2
+        queries: dict[str, Template] = {}
+        for _, template, query in sorted(ranked, key=lambda entry: entry[0]):
+            if _words(query) > _words(phrase):  # A mark alone narrows nothing on most services.
+                queries.setdefault(query, template)
+        return [(template, query) for query, template in queries.items()]
+
+    def _fill(self, wording: Wording, fillers: Mapping[str, str]) -> Iterator[str]:
+        """The stretch of a wording that reaches from the filled slots to the nearest open ones."""
+        slots = [(i, part.name in fillers) for i, part in enumerate(wording) if isinstance(part, Slot)]
+        first = next(i for i, is_filled in slots if is_filled)
+        start = max((i + 1 for i, is_filled in slots if i < first), default=0)
+        end = min((i for i, is_filled in slots if i > first and not is_filled), default=len(wording))
+        choices = [self._numbers(fillers[p.name], p) if isinstance(p, Slot) else [p] for p in wording[start:end]]
+        for parts in product(*choices):
+            articles = [self._articles(parts[i + 1 :]) if part == ARTICLE else [part] for i, part in enumerate(parts)]
+            for words in product(*articles):
+                yield join_tokens(tokenize(" ".join(words)))
+
+    def _numbers(self, phrase: str, slot: Slot) -> list[str]:
+        plural = self.inflect(phrase, "plural")
+        return {"": [phrase], "s": [plural], "(s)": [plural, phrase]}[slot.number]
+
+    def _articles(self, following: Sequence[str]) -> list[str]:
+        return [self.inflection.article(following[0])] if following else sorted(self.inflection.articles.values())
+
+
+def _words(phrase: str) -> int:
+    return len(re.findall(r"\w+", phrase))
+
+
+def _lists(definition: Mapping[str, Any], table: str, names: Sequence[str]) -> dict[str, list[str]]:
+    given = definition.get(table, {})
+    if not isinstance(given, Mapping) or not all(isinstance(words, str) for words in given.values()):
+        raise WebmineError(f"[{table}] must hold strings of words with spaces between them")
+    if unknown := sorted(set(given) - set(names)):
+        raise WebmineError(f"[{table}] has an unknown key `{unknown[0]}`; it takes: {', '.join(names)}")
+    return {name: given.get(name, "").split() for name in names}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise WebmineError(f"a template file may have at most {MAX_FILE_BYTES:,} bytes")
+        definition = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        if unknown := sorted(set(definition) - {"templates", "words", "phrases", "inflection"}):
+            raise WebmineError(f"unknown key `{unknown[0]}`; a template starts with [[templates]]")
+        if not isinstance(definition.get("templates"), list) or not definition["templates"]:
+            raise WebmineError("no templates; each starts with [[templates]]")
+        Language(definition)
+    except UnicodeDecodeError as error:
+        raise WebmineError(f"{path}: a TOML file must be saved as UTF-8") from error
+    except OSError as error:
+        raise WebmineError(f"{path}: {error.strerror}") from error
+    except (tomllib.TOMLDecodeError, RecursionError, WebmineError) as error:
+        raise WebmineError(f"{path}: {error}") from error
+    return definition
+
+
+def read_language_files(files: Iterable[str | Path]) -> list[dict[str, Any]]:
+    """The checked contents of users' files, fit to be stored as JSON."""
+    return [_read(Path(file)) for file in files]
+
+
+def language_from(definitions: Iterable[Mapping[str, Any]] = ()) -> Language:
+    """English with the templates of `definitions` added. One with its own [words] is a language, and replaces it."""
+    merged: dict[str, Any] = tomllib.loads(bundled("templates/en.toml").read_text(encoding="utf-8"))
+    for definition in definitions:
+        if "words" in definition:
+            merged = dict(definition)
+        else:
+            merged = {**merged, **definition, "templates": [*merged["templates"], *definition["templates"]]}
+    return Language(merged)
+
+
+def load_language(template_files: Iterable[str | Path] = ()) -> Language:
+    return language_from(read_language_files(template_files))
