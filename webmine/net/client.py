@@ -70,7 +70,7 @@ class Client:
         *,
         method: str = "GET",
         params: Mapping[str, str | int] | None = None,
-        body: bytes | None = None,
+        body: bytes | Callable[[], bytes] | None = None,  # a function gives each attempt its own
         headers: Mapping[str, str] | None = None,
         follow: bool = False,
         into: Path | None = None,
@@ -82,7 +82,7 @@ class Client:
             async with self._slots:
                 await self._take_turn(tally or Tally())
                 with into.open("wb") if into else BytesIO() as sink:
-                    return await self._exchange(method, target, body, headers, sink)
+                    return await self._exchange(method, target, body() if callable(body) else body, headers, sink)
 
         async def attempt() -> T:
             reply = await send(_address(url).update_query(params or {}))

@@ -23,9 +23,14 @@ class SourceOptions:
     text_field: str | None = None
     title_field: str | None = None
     url_field: str | None = None
+    index: str | None = None  # infini-gram's
+    engines: str | None = None  # SearXNG's, separated by commas
 
     def __post_init__(self) -> None:
         for name in ("rate", "concurrency", "batch", "timeout", "attempts", "backoff"):
             value = getattr(self, name)
             if value is not None and not 0 < value < inf:
                 raise WebmineError(f"{name} must be a number above 0, not {value}")
+
+
+DEFAULT_OPTIONS = SourceOptions()
