@@ -46,7 +46,7 @@ class Asker:
         self.queries = totals(answers.session).queries  # the session's total, with those under way
         self._source, self._patient, self._pause, self._progress = source, patient, pause, progress
         self._deadline = inf if self.budget.seconds is None else monotonic() + self.budget.seconds
-        self._slots = asyncio.Semaphore(self.capabilities.concurrency)
+        self._slots = asyncio.Semaphore(source.capabilities.concurrency if source else 1)
         self._probing = asyncio.Lock()
         self._under_way: dict[tuple[str, int], asyncio.Task[dict[str, Answer]]] = {}
         self._last_success = -inf
@@ -96,8 +96,8 @@ class Asker:
         return admitted
 
     def _start(self, source: Source, phrases: list[str], limit: int) -> None:
-        for start in range(0, len(phrases), self.capabilities.batch):
-            batch = phrases[start : start + self.capabilities.batch]
+        for start in range(0, len(phrases), source.capabilities.batch):
+            batch = phrases[start : start + source.capabilities.batch]
             task = asyncio.create_task(self._fetch(source, batch, limit))
             self._under_way.update({(phrase, limit): task for phrase in batch})
 
@@ -194,6 +194,7 @@ async def open_asker(
     try:
         if source.capabilities.paid and budget.requests is None and budget.queries is None:
             raise WebmineError(f"Each request to {source.name} costs money: set --max-requests or --max-queries.")
+        await source.count([])  # Settles the capabilities and fingerprint of a service that must be asked for them.
         answers = Answers.of(session, source)
         asker = Asker(answers, source, budget, patient=patient, pause=options.backoff or 1, progress=progress)
         try:

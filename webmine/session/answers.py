@@ -11,7 +11,15 @@ import orjson
 
 from webmine.records import Snippet
 from webmine.session.file import Session
-from webmine.sources.base import Answer, Capabilities, Source
+from webmine.sources.base import Answer, Capabilities, Outcome, Source
+
+ANSWER = "phrase, outcome, count, error, permanent, data"
+WANTED = "FROM json_each(?) AS wanted CROSS JOIN queries ON source = ? AND phrase = wanted.value AND snippet_limit = ?"
+
+
+class Query(NamedTuple):
+    phrase: str
+    limit: int  # of snippets; 0 for a count alone
 
 
 class Totals(NamedTuple):
@@ -41,15 +49,19 @@ class Answers:
 
     @classmethod
     def of(cls, session: Session, source: Source) -> Self:
-        """Register a source. A moved index keeps its answers; one whose text has changed loses them."""
+        """Register a source. A moved index keeps its answers; one whose text has changed loses them.
+
+        A service that cannot give its fingerprint just now is taken to be as it was.
+        """
         db, fingerprint = session.db, source.fingerprint
         with db.atomic():
             db.execute(
                 "UPDATE OR IGNORE sources SET name = ?1 WHERE fingerprint = ?2 AND ?2 != ''", [source.name, fingerprint]
             )
             ((id_, known),) = db.execute(
-                """INSERT INTO sources (name, fingerprint, capabilities) VALUES (?, ?, ?)
-                ON CONFLICT (name) DO UPDATE SET capabilities = excluded.capabilities RETURNING id, fingerprint""",
+                """INSERT INTO sources (name, fingerprint, capabilities) VALUES (?1, ?2, ?3) ON CONFLICT (name)
+                DO UPDATE SET capabilities = iif(?2 = '' AND fingerprint != '', capabilities, ?3)
+                RETURNING id, fingerprint""",
                 [source.name, fingerprint, json.dumps(asdict(source.capabilities))],
             ).fetchall()
             if fingerprint and fingerprint != known:
@@ -60,58 +72,51 @@ class Answers:
     def get(self, phrases: Iterable[str], limit: int) -> dict[str, Answer]:
         """The stored answers among these, failures included."""
         rows = self.session.db.execute(
-            """SELECT phrase, outcome, count, error, permanent, data FROM json_each(?) AS wanted
-            CROSS JOIN queries ON source = ? AND phrase = wanted.value AND snippet_limit = ?
-            LEFT JOIN snippets ON snippets.query = queries.id""",
-            [orjson.dumps(list(phrases)).decode(), self.id, limit],
+            f"SELECT {ANSWER} {WANTED} LEFT JOIN snippets ON snippets.query = queries.id",
+            [_json(phrases), self.id, limit],
         )
-        return {
-            phrase: Answer(outcome, count, _unpack(data) if data else (), error, permanent=bool(permanent))
-            for phrase, outcome, count, error, permanent, data in rows
-        }
+        return {phrase: _answer(*row) for phrase, *row in rows}
 
     def put(self, answers: Mapping[str, Answer], limit: int, *, requests: int = 0, cache_hits: int = 0) -> None:
         """Store answers, and what they cost, in one transaction. They may replace failures, and nothing else."""
         packed = {phrase: _pack(answer.snippets) for phrase, answer in answers.items() if answer.snippets}
-        execute, now, added, zeros = self.session.db.conn.execute, int(time()), 0, 0
+        zeros = sum(answer.count == 0 and answer.outcome != "at_least" for answer in answers.values())
+        execute, now = self.session.db.conn.execute, int(time())
         with self.session.db.atomic():
+            execute("UPDATE sources SET requests = requests + ? WHERE id = ?", (requests, self.id))
+            retried = dict(execute(f"SELECT phrase, queries.id {WANTED}", (_json(answers), self.id, limit)))
             for phrase, answer in answers.items():
-                key = (self.id, phrase, limit)
-                added += (
-                    1
-                    - execute(
-                        "DELETE FROM queries WHERE source = ? AND phrase = ? AND snippet_limit = ? AND outcome = 'failed'",
-                        key,
-                    ).rowcount
-                )
-                zeros += answer.count == 0 and answer.outcome != "at_least"
-                query = execute(
-                    "INSERT INTO queries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    (*key, answer.outcome, answer.count, len(answer.snippets), answer.error, answer.permanent, now),
-                ).lastrowid
+                said = (answer.outcome, answer.count, len(answer.snippets), answer.error, answer.permanent)
+                row = (retried.get(phrase), self.id, phrase, limit, *said, now)
+                query = execute("INSERT OR REPLACE INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
                 if phrase in packed:
                     execute("INSERT INTO snippets VALUES (?, ?, ?)", (query, *packed[phrase]))
             execute(
-                """UPDATE sources SET queries = queries + ?, zeros = zeros + ?, requests = requests + ?,
-                cache_hits = cache_hits + ? WHERE id = ?""",
-                (added, zeros, requests, cache_hits, self.id),
+                "UPDATE sources SET queries = queries + ?, zeros = zeros + ?, cache_hits = cache_hits + ? WHERE id = ?",
+                (len(answers) - len(retried), zeros, cache_hits, self.id),
             )
 
-    def __iter__(self) -> Iterator[tuple[str, Answer]]:
-        """Every phrase that was answered, with its answer, in an order that does not depend on when they came."""
+    def ids(self, queries: Iterable[Query]) -> list[int]:
+        """The row numbers of those queries that were asked."""
         rows = self.session.db.execute(
-            """SELECT phrase, outcome, count, data FROM queries LEFT JOIN snippets ON snippets.query = queries.id
-            WHERE source = ? AND outcome != 'failed' ORDER BY phrase, snippet_limit""",
-            [self.id],
+            """SELECT queries.id FROM json_each(?) AS wanted CROSS JOIN queries ON source = ?
+            AND phrase = json_extract(wanted.value, '$[0]') AND snippet_limit = json_extract(wanted.value, '$[1]')""",
+            [_json(map(tuple, queries)), self.id],
         )
-        for phrase, outcome, count, data in rows:
-            yield phrase, Answer(outcome, count, _unpack(data) if data else ())
+        return [id_ for (id_,) in rows]
 
-    def failed(self) -> list[tuple[str, int]]:
-        """The phrase and snippet limit of each failure that is worth asking again."""
-        query = """SELECT phrase, snippet_limit FROM queries INDEXED BY failed_queries
-            WHERE source = ? AND outcome = 'failed' AND NOT permanent"""
-        return sorted(self.session.db.execute(query, [self.id]))
+    def read(self, ids: Iterable[int]) -> Iterator[tuple[Query, Answer]]:
+        """The queries with these row numbers, in the order given, and their answers."""
+        rows = self.session.db.execute(
+            f"""SELECT snippet_limit, {ANSWER} FROM json_each(?) AS wanted CROSS JOIN queries ON queries.id = wanted.value
+            LEFT JOIN snippets ON snippets.query = queries.id""",
+            [_json(ids)],
+        )
+        return ((Query(phrase, limit), _answer(*row)) for limit, phrase, *row in rows)
+
+    def snippets_in(self, ids: Iterable[int]) -> int:
+        query = "SELECT total(snippets) FROM json_each(?) AS wanted CROSS JOIN queries ON queries.id = wanted.value"
+        return int(self.session.db.execute(query, [_json(ids)]).fetchone()[0])
 
     def any_answered(self) -> bool:
         query = "SELECT 1 FROM queries WHERE source = ? AND outcome != 'failed' LIMIT 1"
@@ -125,10 +130,18 @@ def _forget(session: Session, source_id: int) -> None:
         "DELETE FROM queries WHERE source = ?",
         "DELETE FROM waves WHERE source = ?",
         "DELETE FROM frontier WHERE source = ? AND depth > 0",
-        "UPDATE frontier SET state = 'waiting', wave = NULL, effort = NULL, templates = NULL WHERE source = ?",
+        "UPDATE frontier SET state = 'waiting', wave = NULL, queries = NULL WHERE source = ?",
         "UPDATE sources SET queries = 0, zeros = 0 WHERE id = ?",
     ):
         session.db.execute(statement, [source_id])
+
+
+def _json(values: Iterable[object]) -> str:
+    return orjson.dumps(list(values)).decode()
+
+
+def _answer(outcome: Outcome, count: int | None, error: str, permanent: int, data: bytes | None) -> Answer:
+    return Answer(outcome, count, _unpack(data) if data else (), error, permanent=bool(permanent))
 
 
 def _pack(snippets: Iterable[Snippet]) -> tuple[int, bytes]:

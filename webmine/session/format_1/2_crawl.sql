@@ -23,14 +23,15 @@ CREATE VIEW answers AS
 SELECT phrase, outcome, count, snippets, error, name AS source, datetime(asked_at, 'unixepoch') AS asked_at
 FROM queries JOIN sources ON sources.id = queries.source;
 
--- Phrases to visit, seeds (depth 0) first and then by priority. `effort` is the most queries that the visit may take,
--- `wave` says which phrases are visited together, and `templates` is a digest of the templates that the visit used.
+-- Phrases to visit, by priority; seeds have depth 0. `wave` says which are visited together, `effort` is the most
+-- queries that a visit may take, and `templates` is a digest of those it used. `queries` is a JSON list of ids.
 CREATE TABLE frontier (
     source INTEGER NOT NULL REFERENCES sources, phrase TEXT NOT NULL, depth INTEGER NOT NULL, priority REAL NOT NULL,
     state TEXT NOT NULL DEFAULT 'waiting' CHECK (state IN ('waiting', 'planned', 'visited', 'failed')),
-    wave INTEGER, effort INTEGER, templates TEXT, PRIMARY KEY (source, phrase)
-) WITHOUT ROWID;
-CREATE INDEX frontier_by_state ON frontier (source, state, templates, priority DESC, phrase);
+    wave INTEGER, effort INTEGER, templates TEXT, queries TEXT, PRIMARY KEY (source, phrase)
+);
+CREATE INDEX frontier_by_state ON frontier (source, state, priority DESC, phrase);
+CREATE INDEX frontier_by_wave ON frontier (source, wave, phrase) WHERE wave IS NOT NULL;
 
 -- One row a finished wave of visits. The figures are the session's totals at that moment.
 CREATE TABLE waves (

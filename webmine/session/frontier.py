@@ -1,0 +1,120 @@
+"""The phrases that a crawl has visited and those it means to, for one source."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from webmine.session.answers import Answers, totals
+
+State = Literal["waiting", "planned", "visited", "failed"]
+
+SEED_PRIORITY = 1.0  # every other phrase's is lower
+
+
+class Stop(NamedTuple):
+    """A phrase on the crawl's way."""
+
+    phrase: str
+    depth: int  # steps from a seed
+    priority: float
+
+
+class Visited(NamedTuple):
+    """A visit that was at least begun."""
+
+    phrase: str
+    state: State
+    effort: int
+    templates: str
+    queries: list[int]
+
+
+class Frontier:
+    """Callers group these changes into transactions."""
+
+    def __init__(self, answers: Answers) -> None:
+        self._session, self._source = answers.session, answers.id
+        self._db = answers.session.db
+
+    def seeds(self) -> list[str]:
+        query = "SELECT phrase FROM frontier WHERE source = ? AND priority = ? AND state IN (?, ?, ?, ?) ORDER BY 1"
+        states = ("waiting", "planned", "visited", "failed")  # Naming them all lets SQLite use the index.
+        return [phrase for (phrase,) in self._db.execute(query, [self._source, SEED_PRIORITY, *states])]
+
+    def add_seeds(self, seeds: Iterable[str]) -> None:
+        """New seeds go ahead of what was already planned."""
+        if new := sorted(set(seeds) - set(self.seeds())):
+            self.add(Stop(seed, 0, SEED_PRIORITY) for seed in new)
+            self._requeue("state = 'planned'")
+
+    def add(self, stops: Iterable[Stop]) -> None:
+        """A phrase that is reached in several ways keeps its best priority."""
+        self._db.conn.executemany(
+            """INSERT INTO frontier (source, phrase, depth, priority) VALUES (?, ?, ?, ?) ON CONFLICT DO
+            UPDATE SET depth = excluded.depth, priority = excluded.priority WHERE excluded.priority > priority""",
+            [(self._source, *stop) for stop in stops],
+        )
+
+    def reopen(self, effort: int, templates: str) -> None:
+        """Visit again where queries failed, or where a visit would now ask more than it did."""
+        self._requeue("state = 'failed'")
+        self._requeue("state IN ('planned', 'visited') AND (effort < ? OR templates != ?)", effort, templates)
+
+    def plan(self, waves: int, size: int, effort: int, templates: str) -> dict[int, tuple[int, list[Stop]]]:
+        """Make up waves of the best waiting phrases until there are enough. Gives each one's effort and phrases."""
+        while len(planned := self._planned()) < waves:
+            number = self._db.execute(
+                "SELECT coalesce(max(wave), 0) + 1 FROM frontier WHERE source = ? AND wave IS NOT NULL", [self._source]
+            ).fetchone()[0]
+            if not self._db.execute(
+                """UPDATE frontier SET state = 'planned', wave = ?, effort = ?, templates = ? WHERE rowid IN (
+                SELECT rowid FROM frontier WHERE source = ? AND state = 'waiting' ORDER BY priority DESC, phrase LIMIT ?
+                )""",
+                [number, effort, templates, self._source, size],
+            ).rowcount:
+                break
+        return planned
+
+    def record(self, phrase: str, state: State, queries: Sequence[int]) -> None:
+        self._db.execute(
+            "UPDATE frontier SET state = ?, queries = ? WHERE source = ? AND phrase = ?",
+            [state, json.dumps(queries, separators=(",", ":")), self._source, phrase],
+        )
+
+    def stops(self, phrases: Iterable[str]) -> Mapping[str, Stop]:
+        query = "SELECT phrase, depth, priority FROM frontier WHERE source = ? AND phrase = ?"
+        return {phrase: Stop(*self._db.execute(query, [self._source, phrase]).fetchone()) for phrase in phrases}
+
+    def log_wave(self, visited: int, verified: int) -> None:
+        """Add a row to the crawl's history, given the visits that a wave added and the session's verified pairs."""
+        before = self._db.execute("SELECT visited FROM waves ORDER BY id DESC LIMIT 1").fetchone() or (0,)
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        self._db.execute(
+            "INSERT INTO waves VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            [self._source, now, before[0] + visited, *totals(self._session), verified],
+        )
+
+    def visits(self) -> list[Visited]:
+        """In the order in which they were planned."""
+        rows = self._db.execute(
+            """SELECT phrase, state, effort, templates, queries FROM frontier
+            WHERE source = ? AND wave IS NOT NULL AND queries IS NOT NULL ORDER BY wave, phrase""",
+            [self._source],
+        )
+        return [Visited(*row[:4], json.loads(row[4])) for row in rows]
+
+    def _planned(self) -> dict[int, tuple[int, list[Stop]]]:
+        rows = self._db.execute(
+            """SELECT wave, effort, phrase, depth, priority FROM frontier INDEXED BY frontier_by_state
+            WHERE source = ? AND state = 'planned' ORDER BY wave, phrase""",
+            [self._source],
+        )
+        waves = groupby(rows, key=lambda row: row[:2])
+        return {number: (effort, [Stop(*row[2:]) for row in wave]) for (number, effort), wave in waves}
+
+    def _requeue(self, condition: str, *values: object) -> None:
+        self._db.execute(
+            f"UPDATE frontier SET state = 'waiting' WHERE source = ? AND {condition}", [self._source, *values]
+        )
