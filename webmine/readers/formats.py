@@ -1,0 +1,86 @@
+"""Which reader an input gets."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from webmine.readers.datasets import read_delimited, read_json, read_jsonl, read_parquet
+from webmine.readers.html import read_html
+from webmine.readers.office import read_docx, read_pdf
+from webmine.readers.prose import read_markdown, read_text
+from webmine.readers.streams import Input, suffix_of
+from webmine.readers.warc import read_warc
+from webmine.readers.wikiextractor import read_wikiextractor
+from webmine.records import Document
+
+READERS: dict[str, Callable[[Input], Iterator[Document]]] = {
+    "text": read_text,
+    "markdown": read_markdown,
+    "html": read_html,
+    "jsonl": read_jsonl,
+    "json": read_json,
+    "csv": read_delimited,
+    "tsv": read_delimited,
+    "parquet": read_parquet,
+    "wikiextractor": read_wikiextractor,
+    "warc": read_warc,
+    "pdf": read_pdf,
+    "docx": read_docx,
+}
+BY_SUFFIX = {
+    **{f".{name}": name for name in READERS},
+    **dict.fromkeys((".txt", ".rst"), "text"),
+    **dict.fromkeys((".md", ".mdx"), "markdown"),
+    **dict.fromkeys((".htm", ".xhtml"), "html"),
+    **{".ndjson": "jsonl", ".tab": "tsv", ".wet": "warc"},
+}
+BY_MEDIA_TYPE = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "text/markdown": "markdown",
+    "text/csv": "csv",
+    "text/tab-separated-values": "tsv",
+    "application/pdf": "pdf",
+}
+# Openings that prove a format whatever the file is called, and those that only suggest one.
+SIGNATURES = {"wikiextractor": r'<doc id="', "warc": r"WARC/\d\.\d+\r?\n", "pdf": r"%PDF-\d"}
+HINTS = {
+    "parquet": r"PAR1\x15",
+    "docx": r"(?s)PK\x03\x04.*word/",
+    "jsonl": r'\{ *"',
+    "json": r'\[\s*\{\s*"|\{\s*"',
+    "html": r"(?is)(<\?xml.*?>\s*|<!--.*?-->\s*)?<(!doctype html|html|head|body|div|p)\b",
+}
+NOT_PROSE = re.compile(r"#!|<\?xml|(?s:.*[\x00-\x08\x0e-\x19])")  # a script, XML, or anything binary
+
+
+def format_of(file: Input, name: str, media_type: str = "") -> str | None:
+    """The format of an input with this file name, or None if it is of a kind that holds no prose."""
+    opening, suffix = file.opening, suffix_of(name)
+    known = file.options.format or _matching(SIGNATURES, opening) or BY_MEDIA_TYPE.get(media_type)
+    if known or suffix in BY_SUFFIX:
+        return known or BY_SUFFIX[suffix]
+    if re.search("[a-z]", suffix) and media_type != "text/plain":
+        return None
+    if file.head.startswith((b"\xff\xfe", b"\xfe\xff")) and not file.options.encoding:
+        raise file.undecodable()
+    return _matching(HINTS, opening) or (None if NOT_PROSE.match(opening) else "text")
+
+
+def _matching(patterns: dict[str, str], opening: str) -> str | None:
+    return next((name for name, pattern in patterns.items() if re.match(pattern, opening)), None)
+
+
+def documents_in(file: Input, format: str | None) -> Iterator[Document]:
+    """An input's documents that have any text, with the report kept up to date."""
+    if format is None:
+        file.report.skip("files of other kinds", file.name)
+        return
+    before = file.report.documents
+    for document in READERS[format](file):
+        if document.text and not document.text.isspace():
+            file.report.documents += 1
+            yield document
+    if file.report.documents > before:
+        file.report.files += 1
+    else:
+        file.report.skip("PDFs with no text, such as scans" if format == "pdf" else "files with no text", file.name)

@@ -1,0 +1,146 @@
+"""Lists that users write or download: phrases, pairs and edited exports."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from webmine.errors import WebmineError
+from webmine.readers.datasets import json_lines
+from webmine.readers.delimited import SEPARATORS, Row, Sheet, column_name, split
+from webmine.readers.options import ReadOptions
+from webmine.readers.streams import Input, open_path, suffix_of
+
+PHRASE_COLUMNS = ("phrase", "phrases", "seed", "seeds", "term", "terms", "word", "words", "query", "queries")
+# Names that no list would hold as a pair of its own. "left, right" and "source, target" might be one.
+PAIR_COLUMNS = [
+    ("phrase", "alternative"),
+    ("phrase", "paraphrase"),
+    ("hyponym", "hypernym"),
+    *((first, second) for first in ("word", "term", "phrase") for second in ("synonym", "antonym", "hypernym")),
+    *(
+        (f"{stem}{gap}{first}", f"{stem}{gap}{second}")
+        for stem in ("word", "phrase", "term", "text", "w", "item", "concept", "lemma", "column", "col")
+        for gap, first, second in (("", 1, 2), ("_", 1, 2), ("_", "a", "b"))
+    ),
+]
+OTHER_COLUMNS = {"score", "label", "relation", "similarity", "fold", "split", "pos", "weight", "notes", "comment"}
+NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
+FORMULA_GUARD = re.compile(r"^'(?='*[-=+@＝＋－＠])")  # what an export puts before text that a spreadsheet would run
+
+
+def read_phrases(path: str | Path, encoding: str | None = None) -> list[str]:
+    """A phrase a line, or one column of a table: the one with a name such as `phrase`, or else the first."""
+    with _open(path, encoding) as file:
+        sheet = Sheet(file)
+        suffix = suffix_of(file.name)
+        is_table = suffix in (".csv", ".tsv")
+        table = sheet.table(lambda names: (is_table or names[1:2] == ["count"]) and set(names) & set(PHRASE_COLUMNS))
+        if table:
+            place = next(table.names.index(name) for name in PHRASE_COLUMNS if name in table.names)
+            cells = ((number, cells[place]) for number, cells in table.rows)
+        elif is_table:
+            separator = _separator(sheet) or ("," if suffix == ".csv" else "\t")
+            cells = ((number, "".join(split(line, separator)[:1])) for number, line in sheet.lines())
+        else:
+            cells = ((number, line.strip()) for number, line in sheet.lines())
+        return [_phrase(file, number, cell) for number, cell in cells if cell]
+
+
+def read_pairs(path: str | Path, encoding: str | None = None) -> list[tuple[str, str]]:
+    """One pair a row, in order, from a table with or without a header, a PPDB or Moses file, or a JSONL export."""
+    with _open(path, encoding) as file:
+        pairs = []
+        for number, cells in _pair_rows(file):
+            if len(cells) < 2 or not (cells[0] and cells[1]):
+                raise file.fault(number, "expected two phrases, with a tab, a comma or a semicolon between them.")
+            pairs.append((_phrase(file, number, cells[0]), _phrase(file, number, cells[1])))
+        return pairs
+
+
+def read_table(path: str | Path, columns: Sequence[str], encoding: str | None = None) -> list[dict[str, str]]:
+    """The rows of a table that has at least these columns. Keys are in lower case, and "#" is the row's line."""
+    with _open(path, encoding) as file:
+        if file.opening.startswith('{"'):
+            return [
+                dict.fromkeys(columns, "") | {name: str(value or "") for name, value in row.items()} | {"#": str(line)}
+                for line, row in json_lines(file)
+            ]
+        table = Sheet(file).table(lambda names: set(map(column_name, columns)) <= set(names))
+        if table is None:
+            raise WebmineError(f"{file.name} has no header row with the columns {', '.join(columns)}.")
+        return [
+            {name: FORMULA_GUARD.sub("", cell) for name, cell in zip(table.names, cells, strict=True)}
+            | {"#": str(line)}
+            for line, cells in table.rows
+        ]
+
+
+def _open(path: str | Path, encoding: str | None) -> AbstractContextManager[Input]:
+    return open_path(path, options=ReadOptions(encoding=encoding))
+
+
+def _phrase(file: Input, line: int, cell: str) -> str:
+    from webmine.text import MAX_PHRASE_CHARACTERS
+
+    if len(cell) > MAX_PHRASE_CHARACTERS:
+        raise file.fault(line, f"longer than {MAX_PHRASE_CHARACTERS:,} characters, the limit for a phrase.")
+    return FORMULA_GUARD.sub("", cell) if cell[0] == "'" else cell
+
+
+def _pair_rows(file: Input) -> Iterator[Row]:
+    """Rows that start with their pair."""
+    if file.opening.startswith('{"'):
+        return (
+            (number, [str(record.get(name) or "") for name in _pair_columns(list(record)) or ()])
+            for number, record in json_lines(file)
+        )
+    sheet = Sheet(file)
+    if any(line.count("|||") > 1 or " ||| " in line for _, line in sheet.top):
+        return ((number, _phrase_table_row(line)) for number, line in sheet.lines() if line.strip())
+    if table := sheet.table(_pair_columns):
+        places = [table.names.index(name) for name in _pair_columns(table.names) or ()]
+        return ((number, [cells[place] for place in places]) for number, cells in table.rows)
+    separator = _separator(sheet) or "\t"
+    top = [(number, split(line, separator)) for number, line in sheet.top if line.strip(f" \n{separator}")]
+    # Above the first pair there may be comments, or a title with an empty line under it.
+    while len(top) > 1 and not any(top[0][1][1:]) and (top[0][1][0].startswith("#") or top[1][0] > top[0][0] + 1):
+        del top[0]
+    if not top:
+        return sheet.rows(separator, 2)
+    first_line, first = top[0]
+    if len(first) > 2 and re.fullmatch(r"(\w+_)?id", column_name(first[0])):
+        raise file.fault(first_line, "cannot tell which columns hold the pair. Name them phrase and alternative.")
+    rows = sheet.rows(separator, max(2, len(first)), skip=first_line - (not _is_header([cells for _, cells in top])))
+    return (row for row in rows if row[1][1] or not row[1][0].startswith("#"))
+
+
+def _pair_columns(names: list[str]) -> tuple[str, str] | None:
+    return next((pair for pair in PAIR_COLUMNS if pair[0] in names and pair[1] in names), None)
+
+
+def _is_header(rows: list[list[str]]) -> bool:
+    """Whether further columns show the first row to be a header: by a usual name, or by a word above numbers."""
+    for place, cell in enumerate(rows[0][2:], 2):
+        below = [row[place] for row in rows[1:] if place < len(row) and row[place]]
+        above_numbers = cell and below and not NUMBER.fullmatch(cell) and all(map(NUMBER.fullmatch, below))
+        if above_numbers or (column_name(cell) in OTHER_COLUMNS and cell not in below):
+            return True
+    return False
+
+
+def _separator(sheet: Sheet) -> str | None:
+    """The separator that most of the first lines have. Phrases hold commas more often than any other."""
+    counts = {
+        separator: sum(len(split(line, separator)) > 1 for _, line in sheet.top) for separator in ("\t", ";", "|", ",")
+    }
+    return max(counts, key=counts.__getitem__) if any(counts[separator] for separator in SEPARATORS) else None
+
+
+def _phrase_table_row(line: str) -> list[str]:
+    """PPDB starts a row with a category such as [NN]. Moses does not, and escapes its phrases."""
+    cells = [cell.strip() for cell in line.split("|||")]
+    if len(cells) > 2 and cells[0].startswith("[") and cells[0].endswith("]"):
+        return cells[1:3]
+    return [html.unescape(cell) for cell in cells[:2]]
