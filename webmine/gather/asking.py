@@ -57,6 +57,10 @@ class Asker:
         """How many more queries the budget allows."""
         return inf if self.budget.queries is None else self.budget.queries - self.queries
 
+    @property
+    def requests_left(self) -> float:
+        return inf if self.budget.requests is None else self.budget.requests - totals(self.answers.session).requests
+
     async def ask(self, phrases: Sequence[str], limit: int) -> list[Answer | None]:
         """An answer a phrase, in order, with up to `limit` snippets; None if it was never asked.
 

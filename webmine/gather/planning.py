@@ -1,0 +1,137 @@
+"""The query planner. Most filled templates find nothing, so it asks short queries first and skips all they settle."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import merge
+from itertools import islice
+from typing import NamedTuple
+
+from webmine.gather.asking import Asker, is_transient
+from webmine.gather.links import Link, Tokens, links_of
+from webmine.language import Language
+from webmine.records import RELATIONS, Relation, converse
+from webmine.session.answers import Query
+from webmine.sources.base import Answer
+from webmine.text import MAX_PHRASE_CHARACTERS, join_tokens, tokenize
+
+OPENING_ROUNDS = (0.5, 0.6, 1)  # the share of what is left for half-filled templates that each round may take
+
+
+class Doubt(NamedTuple):
+    """A pair that more hits could settle, with the chance of each relation that its alternative may have."""
+
+    phrase: str
+    alternative: str
+    chances: Mapping[Relation, float] = dict.fromkeys(RELATIONS, 1)
+
+
+class Inquiry:
+    """A bounded series of queries. What it asks next depends on its own answers alone, so it can be repeated exactly."""
+
+    def __init__(self, asker: Asker, language: Language, effort: int) -> None:
+        self.left = effort  # queries
+        self.answers: dict[Query, Answer] = {}
+        self.cut_short = False  # a query went unasked
+        self._asker, self._language = asker, language
+        self._asked: set[Tokens] = set()
+        self._drained: set[Tokens] = set()  # queries whose every hit is among the snippets
+        self._links = links_of(language, asker.capabilities.punctuation)
+
+    @property
+    def failed(self) -> bool:
+        return any(map(is_transient, self.answers.values()))
+
+    def forms(self, phrase: str) -> tuple[Tokens, Tokens]:
+        """A phrase as it stands, and in the plural."""
+        return tuple(tokenize(phrase)), tuple(tokenize(self._language.inflect(phrase, "plural")))
+
+    def covers(self, query: Tokens) -> bool:
+        """Whether some part of a query has no hit, or none that is not already known."""
+        ends = range(len(query) + 1)
+        return any(query[start:end] in self._drained for end in ends for start in range(end))
+
+    async def ask(
+        self, queries: Iterable[Tokens], limit: int, most: int, *, bare: bool = False
+    ) -> dict[Tokens, Answer]:
+        """Ask the first `most` queries that can still tell something. `bare` ones are phrases with no words around."""
+        limit = min(limit, self._asker.capabilities.snippets)
+        chosen = list(islice(self._fresh(queries, bare), max(0, min(most, self.left))))
+        self.left -= len(chosen)
+        phrases = list(map(join_tokens, chosen))
+        found = {}
+        for query, phrase, answer in zip(chosen, phrases, await self._asker.ask(phrases, limit), strict=True):
+            if answer is None:
+                self.cut_short = True
+                continue
+            self.answers[Query(phrase, limit)] = found[query] = answer
+            if self._is_drained(answer, limit, bare):
+                self._drained.add(query)
+        return found
+
+    async def ask_half_filled(self, phrase: str, limit: int, most: int) -> None:
+        """Grow queries outward from a phrase, word by word, while they have more hits than snippets.
+
+        If "tin is" brings all its hits, nothing is left for "tin is a", "tin is a type of" or "tin is also called".
+        """
+        floor = self.left - most
+        for share in OPENING_ROUNDS:
+            await self.ask(self._openings(phrase), limit, round(share * (self.left - floor)))
+
+    async def ask_filled(self, doubts: Iterable[Doubt], limit: int, most: int) -> None:
+        """Ask the filled templates with most to change: the productive ones, for the likely relation of a likely pair."""
+        ranked = merge(*(self._fillings(doubt) for doubt in doubts), key=lambda entry: -entry[0])
+        await self.ask((query for _, query in ranked), limit, most)
+
+    async def ask_lists(
+        self, phrase: str, doubtful: Sequence[str], siblings: Sequence[str], limit: int, most: int
+    ) -> None:
+        """Ask three-slot templates in which a known sibling stands between a phrase and a doubtful one."""
+        lists = [template for template in self._language.templates if "Z" in template.slots]
+        queries = (
+            tuple(tokenize(query))
+            for other in doubtful
+            for sibling in siblings
+            for template in lists
+            for first, last in ((phrase, other), (other, phrase))
+            for query in self._language.filled(template, first, sibling, last)[:1]
+        )
+        await self.ask(queries, limit, most)
+
+    def _openings(self, phrase: str) -> Iterator[Tokens]:
+        """For each link and each side, the shortest query towards the open slot that has not been asked."""
+        forms, asked = self.forms(phrase), frozenset(self._asked)
+        if all(map(self.covers, forms)):
+            return
+        for link in self._links:
+            steps = range(1, len(link.words) + 1)
+            after = (forms[link.left_plural] + link.words[:step] for step in steps)
+            before = (link.words[-step:] + forms[link.right_plural] for step in steps)
+            for side in (after, before):
+                yield from islice((query for query in side if query not in asked), 1)
+
+    def _fillings(self, doubt: Doubt) -> Iterator[tuple[float, Tokens]]:
+        ours, theirs = self.forms(doubt.phrase), self.forms(doubt.alternative)
+        if all(map(self.covers, ours)) or all(map(self.covers, theirs)):
+            return iter(())
+        turned = {converse(relation): chance for relation, chance in doubt.chances.items()}
+        entries = [
+            (_worth(link, chances), left[link.left_plural] + link.words + right[link.right_plural])
+            for left, right, chances in ((ours, theirs, doubt.chances), (theirs, ours, turned))
+            for link in self._links
+        ]
+        return iter(sorted(entries, key=lambda entry: -entry[0]))
+
+    def _fresh(self, queries: Iterable[Tokens], bare: bool) -> Iterator[Tokens]:
+        for query in queries:
+            if query not in self._asked and not self.covers(query) and len(" ".join(query)) <= MAX_PHRASE_CHARACTERS:
+                self._asked.add(query)
+                yield query
+
+    def _is_drained(self, answer: Answer, limit: int, bare: bool) -> bool:
+        """A page may hold a bare phrase many times and show it once. A doubtful count says less than a short reply."""
+        if answer.count is None or (bare and answer.count and self._asker.capabilities.unit == "pages"):
+            return False
+        return answer.count <= limit if answer.outcome == "exact" else len(answer.snippets) <= limit / 2
+
+
+def _worth(link: Link, chances: Mapping[Relation, float]) -> float:
+    return link.weight * sum(chances.get(relation, 0) for relation in sorted(link.relations))
