@@ -1,7 +1,4 @@
-"""Services for tests: scripted loopback servers, and the real OpenSearch and MediaWiki.
-
-Import the fixtures that a test file needs: `from services import opensearch, serve  # noqa: F401`.
-"""
+"""Services for tests: scripted loopback servers, and the real OpenSearch and MediaWiki."""
 
 import asyncio
 import json
@@ -54,6 +51,8 @@ class Server:
         self._thread.start()
 
     def stop(self):
+        if self._loop.is_closed():
+            return
         asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()

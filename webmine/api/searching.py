@@ -16,7 +16,7 @@ class Counts(list[int | None]):
 
     def __init__(self, counts: Iterable[int | None], unit: str, outcomes: list[Outcome], errors: dict[int, str]):
         super().__init__(counts)
-        self.unit = unit  # "occurrences" or "pages"
+        self.unit = unit  # "occurrences", "sentences" or "pages"
         self.outcomes = outcomes  # which counts are exact, estimates or lower bounds
         self.errors = errors  # the cause of each failure, by position
 

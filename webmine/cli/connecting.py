@@ -41,10 +41,10 @@ def connection_options(command: Command) -> Command:
 def _with_options(command: Command, table: dict[str, dict[str, Any]]) -> Command:
     @wraps(command)
     def gathered(**arguments: Any) -> Any:
-        options = SourceOptions(**{name: arguments.pop(f"source_{name}") for name in table})
+        options = SourceOptions(**{name: arguments.pop(name) for name in table})
         return command(options=options, **arguments)
 
     decorated: Command = gathered
     for name, attributes in reversed(table.items()):
-        decorated = click.option(f"--{name.replace('_', '-')}", f"source_{name}", **attributes)(decorated)
+        decorated = click.option(f"--{name.replace('_', '-')}", **attributes)(decorated)
     return decorated

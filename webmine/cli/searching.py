@@ -10,6 +10,7 @@ import webmine
 from webmine.api.searching import DEFAULT_LIMIT
 from webmine.cli.connecting import source_options
 from webmine.cli.output import note, print_table, printable, progress_display
+from webmine.cli.reading import encoding_option
 from webmine.errors import WebmineError
 from webmine.progress import silent
 from webmine.records import Snippet
@@ -22,9 +23,11 @@ QUALIFIERS = {"exact": "", "estimate": "about ", "at_least": "at least "}
 @click.argument("source")
 @click.argument("phrases", metavar="[PHRASE]...", nargs=-1)
 @click.option("--file", metavar="FILE", help="Also count these phrases, one a line; - is standard input.")
-@click.option("--encoding", default="utf-8", show_default=True, help="The encoding of that file.")
+@encoding_option
 @source_options
-def count(source: str, phrases: tuple[str, ...], file: str | None, encoding: str, options: SourceOptions) -> None:
+def count(
+    source: str, phrases: tuple[str, ...], file: str | None, encoding: str | None, options: SourceOptions
+) -> None:
     """Count phrases in an index or on a search service.
 
     A service's rows also say whether the count is exact, an estimate or a lower bound, and of what. A query that

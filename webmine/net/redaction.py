@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
 
-# Up to the last "@", since people paste passwords without escaping them.
-USER_INFO = re.compile(r"(?<=://)(?:[^/?#]*|[^/?#:\[]*:(?!\d*(?:[/?#]|$)).*|[^/?#:\[]*:\d*[?#].*)@", re.DOTALL)
+# People paste passwords unescaped. So if what follows "user:" is no port, the password runs to the last "@".
+USER_INFO = re.compile(r"(?<=://)(?:[^/?#]*@(?=[^/?#@])|[^/?#:@\[]*:(?!\d*(?:[/?#]|$)).*@)", re.DOTALL)
 SECRET_NAME = re.compile(r"key|token|secret|pass|pwd|auth(?!or\b)|sig(?:nature)?$|credential", re.IGNORECASE)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
+from webmine.errors import SourceRefused
 from webmine.records import Snippet
 
 Outcome = Literal["exact", "estimate", "at_least", "failed"]
@@ -13,11 +14,19 @@ class Answer(NamedTuple):
     """What a source said of one phrase. Every snippet holds the phrase within one sentence."""
 
     outcome: Outcome
-    count: int | None  # None if and only if the query failed
+    count: int | None  # type: ignore[assignment]  # None if and only if the query failed
     snippets: Sequence[Snippet] = ()
     error: str = ""  # the cause of a failure: short, free of secrets, and the same for failures of one kind
     requests: int = 0  # what the answer cost, retries included; a batch's cost stands on its first answer
     permanent: bool = False  # the failure lies in this phrase, so asking again is useless and there is no outage
+
+
+class RefusedMidway(SourceRefused):
+    """A refusal with an answer for each phrase of the call, so that those already paid for are not lost."""
+
+    def __init__(self, message: str, answers: Sequence[Answer] = ()) -> None:
+        super().__init__(message)
+        self.answers = answers
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class Capabilities:
     """What a source can do and what it costs."""
 
     counts: Literal["exact", "estimate", "none"]
-    unit: Literal["occurrences", "pages"]
+    unit: Literal["occurrences", "sentences", "pages"]
     punctuation: bool  # whether punctuation in a phrase is matched
     snippets: int  # the most snippets worth asking for one phrase
     batch: int = 1  # the most phrases worth sending in one call
@@ -38,7 +47,8 @@ class Capabilities:
 class Source(Protocol):
     """Counts and snippets for many phrases at once, one answer a phrase, in order.
 
-    A query that fails is an answer with the outcome `failed`. Only `SourceRefused` is raised.
+    A query that fails is an answer with the outcome `failed`. Only `SourceRefused` is raised. A service may revise
+    `fingerprint` and `capabilities` during its first call, and `count([])` is enough for that.
     """
 
     name: str  # opens the same source again, and holds no secret

@@ -14,7 +14,7 @@ from webmine.errors import SourceRefused, WebmineError
 from webmine.net.client import Policy, Tally
 from webmine.net.replies import Rejected, Reply, RequestFailed, Retry, Throttled
 from webmine.records import Snippet
-from webmine.sources.base import Answer, Capabilities
+from webmine.sources.base import Answer, Capabilities, RefusedMidway
 from webmine.sources.checking import Page, checked_answer
 from webmine.sources.opensearch_mapping import TOKENS_FIELD, Layout, Unsearchable, read_layout
 from webmine.sources.options import DEFAULT_OPTIONS, SourceOptions
@@ -27,7 +27,6 @@ from webmine.sources.service import (
     sendable,
     text_of,
     whole,
-    with_answers,
     with_words,
 )
 from webmine.text import tokenize
@@ -72,7 +71,7 @@ class OpenSearch(Service):
         except RequestFailed as failure:  # The mapping's, so no fault of any phrase.
             answers = dict.fromkeys(answers, Answer("failed", None, error=str(failure)))
         except SourceRefused as refusal:
-            raise with_answers(refusal, self._with_cost(answers)) from None
+            raise RefusedMidway(str(refusal), self._with_cost(answers)) from None
         return self._with_cost(answers)
 
     def data(self, reply: Reply) -> dict[str, Any]:
@@ -101,7 +100,7 @@ class OpenSearch(Service):
             raise self.refusal(str(problem)) from None
         self.fingerprint = layout.fingerprint
         if layout.loaded:
-            self.capabilities = replace(self.capabilities, punctuation=True)
+            self.capabilities = replace(self.capabilities, unit="sentences", punctuation=True)
         if layout.analysers:
             self.capabilities = replace(self.capabilities, counts="estimate")
             log.warning(

@@ -133,6 +133,8 @@ class _Loader(OpenSearch):
         actions += [{"remove": {"index": name, "alias": alias}} for name in holders.keys() - stale]
         actions += [{"remove_index": {"index": name}} for name in stale]
         await self._call("POST", f"{server}/_aliases", {"actions": actions})
+        with suppress(RequestFailed):  # One segment is searched faster. The server merges in its own time.
+            await self._call("POST", f"{server}/{index}/_forcemerge?max_num_segments=1&wait_for_completion=false")
         return Loaded(self.name, rows.documents, rows.sentences, rows.tokens)
 
     async def _fill(self, url: str, rows: _Rows, progress: Progress) -> None:

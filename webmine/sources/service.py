@@ -12,7 +12,7 @@ from webmine.net.client import Client, Policy, Tally
 from webmine.net.redaction import redact
 from webmine.net.replies import Rejected, Reply, RequestFailed, Retry
 from webmine.sources.address import parse_address
-from webmine.sources.base import Answer, Capabilities
+from webmine.sources.base import Answer, Capabilities, RefusedMidway
 from webmine.sources.options import DEFAULT_OPTIONS, SourceOptions
 from webmine.text import phrase_key
 
@@ -127,18 +127,12 @@ class Service:
             for _ in phrases[: self.capabilities.concurrency]:
                 workers.create_task(work())
         if refusals:
-            raise with_answers(refusals[0], answers)
+            raise RefusedMidway(str(refusals[0]), answers)
         return answers
 
 
 def failed(failure: RequestFailed) -> Answer:
     return Answer("failed", None, error=str(failure), permanent=isinstance(failure, Rejected))
-
-
-def with_answers(refusal: SourceRefused, answers: Sequence[Answer]) -> SourceRefused:
-    """A refusal that carries, as `answers`, what the call had already paid for."""
-    vars(refusal)["answers"] = answers
-    return refusal
 
 
 def sendable(phrase: str) -> str:
