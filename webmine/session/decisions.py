@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from webmine.errors import WebmineError
 from webmine.records import RELATIONS, Relation
+from webmine.session.file import Session
 from webmine.session.lookup import Decision, find_pair, lemma_of, stored_verdict
 from webmine.text import phrase_key
-
-if TYPE_CHECKING:
-    from webmine.session import Session
 
 Action = Literal["accept", "reject", "undo"]
 
@@ -24,14 +22,14 @@ class Review(NamedTuple):
     relation: Relation | None = None  # None: the one that the pair has now
 
 
-def decide(session: "Session", reviews: Iterable[Review]) -> list[Decision | None]:
+def decide(session: Session, reviews: Iterable[Review]) -> list[Decision | None]:
     """Store the reviews, all or none, and say what each came to. A later one replaces an earlier one of its pair."""
     with session.db.atomic():
         session.db.execute("DELETE FROM decisions WHERE 0")  # Wait for other writers now: SQLite won't after a read.
         return [_decide(session, review) for review in reviews]
 
 
-def _decide(session: "Session", review: Review) -> Decision | None:
+def _decide(session: Session, review: Review) -> Decision | None:
     phrase, alternative = phrase_key(review.phrase), phrase_key(review.alternative)
     if phrase == alternative:
         raise WebmineError(f"{review.phrase!r} cannot be an alternative to itself.")

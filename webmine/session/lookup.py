@@ -1,13 +1,11 @@
 """Reading a session's results by phrase and by pair. Every query here goes through an index."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from webmine.records import RELATIONS, Relation, Snippet, Status, converse
+from webmine.session.file import Session
 from webmine.text import phrase_key
-
-if TYPE_CHECKING:
-    from webmine.session import Session
 
 Decision = Literal["accepted", "relabelled", "rejected"]
 
@@ -59,7 +57,7 @@ class Quote(NamedTuple):
     label: str  # which one
 
 
-def lemma_of(session: "Session", key: str) -> str:
+def lemma_of(session: Session, key: str) -> str:
     """A phrase's lemma, which decisions remember when a new `mine` drops the phrase."""
     row = session.db.execute(
         """SELECT lemma FROM phrases WHERE key = ?1
@@ -70,18 +68,19 @@ def lemma_of(session: "Session", key: str) -> str:
     return row[0] if row else key
 
 
-def forms_of(session: "Session", key: str) -> list[str]:
+def forms_of(session: Session, key: str) -> list[str]:
     """The keys that the session knows of a phrase, in any inflection."""
     rows = session.db.execute(
         """SELECT key FROM phrases WHERE lemma = ?1
         UNION SELECT phrase FROM decisions WHERE phrase_lemma = ?1 OR phrase = ?2
-        UNION SELECT alternative FROM decisions WHERE alternative_lemma = ?1 OR alternative = ?2""",
+        UNION SELECT alternative FROM decisions WHERE alternative_lemma = ?1 OR alternative = ?2
+        UNION SELECT ?2 WHERE EXISTS (SELECT 1 FROM verdicts WHERE phrase = ?2 OR alternative = ?2)""",
         [lemma_of(session, key), key],
     )
     return [form for (form,) in rows]
 
 
-def resolve(session: "Session", typed: str) -> Phrase | None:
+def resolve(session: Session, typed: str) -> Phrase | None:
     """The phrase that a user means, in whatever case or inflection it was typed."""
     key = phrase_key(typed)
     forms = forms_of(session, key)
@@ -93,12 +92,12 @@ def resolve(session: "Session", typed: str) -> Phrase | None:
     return Phrase(key, spelling(session, key), sum(counts.values()), tuple(forms))
 
 
-def spelling(session: "Session", key: str) -> str:
+def spelling(session: Session, key: str) -> str:
     row = session.db.execute("SELECT text FROM phrases WHERE key = ?", [key]).fetchone()
     return row[0] if row else key
 
 
-def alternations_of(session: "Session", phrase: Phrase, *, rejected: bool = False) -> list[Pair]:
+def alternations_of(session: Session, phrase: Phrase, *, rejected: bool = False) -> list[Pair]:
     """A phrase's alternations from its own side, by relation and then best first. Unconfirmed pairs come last."""
     forms = list(phrase.forms)
     either_side = f"phrase IN {_marks(forms)} OR alternative IN {_marks(forms)}"
@@ -113,17 +112,33 @@ def alternations_of(session: "Session", phrase: Phrase, *, rejected: bool = Fals
     )
 
 
-def find_pair(session: "Session", phrase: str, alternative: str) -> Pair | None:
+def best_undecided(session: Session, relation: Relation, status: Status, limit: int) -> list[Pair]:
+    """The best verdicts of one relation that await review, whichever way round they are stored."""
+    query = "SELECT * FROM undecided WHERE status = ? AND relation = ? ORDER BY score DESC, phrase, alternative LIMIT ?"
+    pairs = _pairs(session.db.execute(query, [status, relation, limit]))
+    if converse(relation) != relation:
+        pairs += [pair.turned() for pair in _pairs(session.db.execute(query, [status, converse(relation), limit]))]
+    return sorted(pairs, key=lambda pair: -pair.score)[:limit]
+
+
+def latest_decided(session: Session, relation: Relation, limit: int) -> list[Pair]:
+    """The reviewed pairs of one relation, rejected ones too, latest first."""
+    query = f"{DECIDED} WHERE relation IN (?, ?) ORDER BY decided_at DESC, phrase, alternative LIMIT ?"
+    pairs = _pairs(session.db.execute(query, [relation, converse(relation), limit]))
+    return [pair if pair.relation == relation else pair.turned() for pair in pairs]
+
+
+def find_pair(session: Session, phrase: str, alternative: str) -> Pair | None:
     """What holds between two keys, from the first one's side: the reviewer's decision, or else the verdict."""
     return _between(session, DECIDED, phrase, alternative) or stored_verdict(session, phrase, alternative)
 
 
-def stored_verdict(session: "Session", phrase: str, alternative: str) -> Pair | None:
+def stored_verdict(session: Session, phrase: str, alternative: str) -> Pair | None:
     """The verdict on two keys before any review, in the inflections that it was stored in."""
     return _between(session, "SELECT * FROM verdicts", phrase, alternative)
 
 
-def contexts_of(session: "Session", phrase: Phrase) -> list[Context]:
+def contexts_of(session: Session, phrase: Phrase) -> list[Context]:
     rows = session.db.execute(
         f"""SELECT before, after, sum(count) AS total FROM contexts WHERE phrase IN {_marks(phrase.forms)}
         GROUP BY before, after ORDER BY total DESC, before, after""",
@@ -132,7 +147,7 @@ def contexts_of(session: "Session", phrase: Phrase) -> list[Context]:
     return [Context(*row) for row in rows]
 
 
-def hits_of(session: "Session", phrase: str, alternative: str) -> list[TemplateHits]:
+def hits_of(session: Session, phrase: str, alternative: str) -> list[TemplateHits]:
     """The hits of every template, zeros included, on the keys of a stored verdict in either order."""
     counts = {
         (template, bool(swapped) == (first == phrase)): count
@@ -149,7 +164,7 @@ def hits_of(session: "Session", phrase: str, alternative: str) -> list[TemplateH
     ]
 
 
-def quotes_of(session: "Session", phrase: str, alternative: str) -> list[Quote]:
+def quotes_of(session: Session, phrase: str, alternative: str) -> list[Quote]:
     """The quotes, best first, on the keys of a stored verdict in either order."""
     support = session.db.execute(
         """SELECT quote, kind, label FROM support
@@ -160,7 +175,7 @@ def quotes_of(session: "Session", phrase: str, alternative: str) -> list[Quote]:
     return [Quote(*snippet, kind, label) for snippet, (_, kind, label) in zip(snippets, support, strict=True)]
 
 
-def _between(session: "Session", select: str, phrase: str, alternative: str) -> Pair | None:
+def _between(session: Session, select: str, phrase: str, alternative: str) -> Pair | None:
     """The row of two keys in either order: as they stand if there is one, or else in other inflections."""
     ours, theirs = [phrase], [alternative]
     if lemma_of(session, phrase) != lemma_of(session, alternative):

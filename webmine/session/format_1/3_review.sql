@@ -9,6 +9,7 @@ CREATE TABLE decisions (
 CREATE INDEX decisions_by_alternative ON decisions (alternative);
 CREATE INDEX decisions_by_lemmas ON decisions (phrase_lemma, alternative_lemma);
 CREATE INDEX decisions_by_alternative_lemma ON decisions (alternative_lemma);
+CREATE INDEX decisions_by_time ON decisions (relation, decided_at);
 
 -- The verdicts that no decision covers. Two forms of one lemma are covered only as they stand, so that rejecting
 -- (leaf, leafs) says nothing of (leaf, leaves).

@@ -1,0 +1,115 @@
+"""What `show` draws on a terminal. Whatever comes from a session goes through `_text`, so it stays text."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from webmine.cli.output import printable
+from webmine.explorer.highlighting import cropped, highlight
+from webmine.explorer.profiles import Finding, Profile
+from webmine.explorer.tallies import filled_hits, silent_families
+from webmine.session.lookup import Quote
+
+COLOURS = {
+    "equivalent": "green",
+    "variant": "cyan",
+    "broader": "blue",
+    "narrower": "magenta",
+    "sibling": "yellow",
+    "opposite": "red",
+    "unconfirmed": "default",
+}
+TEMPLATES, CONTEXTS = 4, 8  # the most to list in a phrase's view
+PENDING = "Some queries failed or were not asked, so a zero may not be one."
+
+
+def draw_phrase(profile: Profile) -> None:
+    parts: list[RenderableType] = [_text(profile.phrase, "bold") + _text(f"  seen {profile.occurrences:,}×", "dim")]
+    for relation, findings in groupby(profile.findings, key=lambda finding: finding.relation):
+        parts += [_heading(relation, COLOURS[relation]), *map(_summary, findings)]
+        if relation in profile.omitted:
+            parts.append(_text(f"  and {profile.omitted[relation]:,} more (--limit)", "dim"))
+    if not profile.findings:
+        parts.append(_text("No alternation was found."))
+    if contexts := [f"{before} _ {after}".strip() for before, after, _ in profile.contexts[:CONTEXTS]]:
+        parts += [_heading("contexts"), _indented(_text(" · ".join(contexts)))]
+    if "unconfirmed" in profile.omitted and all(finding.relation != "unconfirmed" for finding in profile.findings):
+        parts += ["", _text(f"Unconfirmed candidates: {profile.omitted['unconfirmed']:,} (--unconfirmed)", "dim")]
+    Console().print(Group(*parts))
+
+
+def draw_pair(finding: Finding) -> None:
+    relation = _text(finding.relation, f"bold {COLOURS[finding.relation]}")
+    parts: list[RenderableType] = [
+        Text.assemble(_text(f"{finding.phrase} → {finding.alternative}  ", "bold"), relation, _standing(finding))
+    ]
+    if finding.hits:
+        parts += [_heading("hits per template"), *_all_hits(finding)]
+    if finding.quotes:
+        parts.append(_heading("quotes"))
+        parts += (_indented(_quote(finding, quote), _text(quote.label, "dim italic")) for quote in finding.quotes)
+    Console().print(Group(*parts))
+
+
+def _summary(finding: Finding) -> RenderableType:
+    lines = []
+    if hits := [f"{count:,}× {text}" for text, count in filled_hits(finding)]:
+        more = [f"{len(hits) - TEMPLATES} more"] if len(hits) > TEMPLATES else []
+        lines.append(_text(" · ".join(hits[:TEMPLATES] + more)))
+    if finding.status == "pending":
+        lines.append(_text(PENDING, "dim"))
+    elif silent := silent_families(finding):
+        lines.append(_text(f"0× {', '.join(silent)}", "dim"))
+    lines += (_quote(finding, quote) for quote in finding.quotes[:1])
+    return _indented(_text(finding.alternative, "bold") + _standing(finding), _indented(*lines))
+
+
+def _all_hits(finding: Finding) -> Iterable[RenderableType]:
+    """A table of the templates with hits, then those with none, by what they speak for."""
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    for x in (finding.phrase, finding.alternative):
+        table.add_column(_text(f"X = {x}"), justify="right")
+    table.add_column("template", overflow="fold")
+    table.add_column("speaks for")
+    zeros: dict[str, list[str]] = {}
+    for template in sorted(finding.hits, key=lambda template: -template.forward - template.backward):
+        if template.forward or template.backward:
+            cells = f"{template.forward:,}", f"{template.backward:,}", template.template, template.relation
+            table.add_row(*map(_text, cells))
+        else:
+            zeros.setdefault(template.relation, []).append(template.template)
+    if table.row_count:
+        yield _indented(table, "")
+    for meaning, patterns in zeros.items():
+        yield _indented(_text(f"0× for {meaning}: ") + _text(" · ".join(patterns), "dim"))
+    if finding.status == "pending":
+        yield _indented(_text(PENDING))
+
+
+def _quote(finding: Finding, quote: Quote) -> Text:
+    pieces = cropped(highlight(quote.text, finding.phrase_forms, finding.alternative_forms))
+    marked = (_text(text, f"bold {COLOURS[finding.relation]}" if role else "") for text, role in pieces)
+    source = ", ".join(filter(None, (quote.title, quote.url)))
+    return Text.assemble("“", *marked, "”", _text(f" — {source}" if source else "", "dim"))
+
+
+def _standing(finding: Finding) -> Text:
+    return _text(
+        f"  {finding.decision} on review" if finding.decision else f"  {finding.score:.2f} {finding.status}", "dim"
+    )
+
+
+def _heading(title: str, colour: str = "default") -> Text:
+    return Text.assemble("\n", _text(title.upper(), f"bold {colour}"))
+
+
+def _indented(*lines: RenderableType) -> Padding:
+    return Padding(Group(*lines), (0, 0, 0, 2), expand=False)
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text.assemble((printable(text), style))

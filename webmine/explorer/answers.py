@@ -1,0 +1,103 @@
+"""What the page asks of a session, as plain values for JSON. Arguments arrive as text from a request."""
+
+from typing import Any, TypeVar, get_args
+
+from webmine.errors import WebmineError
+from webmine.explorer.highlighting import cropped, highlight
+from webmine.explorer.neighbourhood import neighbourhood
+from webmine.explorer.profiles import finding, known_pair, spelled
+from webmine.explorer.search import known_phrase, near_matches
+from webmine.records import RELATIONS, Relation, Status
+from webmine.session import Session, lookup
+from webmine.session.decisions import Review, decide
+from webmine.text import phrase_key, tokenize
+
+T = TypeVar("T")
+Answer = dict[str, Any]
+
+PAGE = 50  # rows of a list
+MATCHES = 10  # under the search box
+PLOTTED = 300  # the most points in a plot
+
+
+def overview(session: Session) -> Answer:
+    """The session's name, and the statuses under which each relation has something to list."""
+    listed = {
+        relation: [status for status in get_args(Status) if lookup.best_undecided(session, relation, status, 1)]
+        for relation in RELATIONS
+    }
+    return {"name": session.path.name, "listed": listed}
+
+
+def search(session: Session, text: str) -> Answer:
+    return {"matches": near_matches(session, text, MATCHES) if tokenize(text) else []}
+
+
+def best(session: Session, relation: str, status: str, skip: str = "0") -> Answer:
+    """A page of the best pairs of a relation that await review, or with the status "reviewed" the latest decided."""
+    wanted, start = _one_of(RELATIONS, relation), _whole_number(skip)
+    if _one_of((*get_args(Status), "reviewed"), status) == "reviewed":
+        pairs = lookup.latest_decided(session, wanted, start + PAGE + 1)
+    else:
+        pairs = lookup.best_undecided(session, wanted, _one_of(get_args(Status), status), start + PAGE + 1)
+    rows = [spelled(session, pair) for pair in pairs[start : start + PAGE]]
+    return {"pairs": rows, "more": len(pairs) > start + PAGE}
+
+
+def phrase(session: Session, phrase: str) -> Answer:
+    known = known_phrase(session, phrase)
+    return {
+        "phrase": known.text,
+        "occurrences": known.occurrences,
+        "forms": [lookup.spelling(session, form) for form in known.forms if form != known.key],
+        "pairs": [spelled(session, pair) for pair in lookup.alternations_of(session, known, rejected=True)],
+        "contexts": lookup.contexts_of(session, known),
+    }
+
+
+def graph(session: Session, phrase: str) -> Answer:
+    return neighbourhood(session, known_phrase(session, phrase))._asdict()
+
+
+def pair(session: Session, phrase: str, alternative: str) -> Answer:
+    """A pair as reviewed, with the verdict under any decision and its evidence."""
+    reviewed = known_pair(session, known_phrase(session, phrase), alternative)
+    found = finding(session, reviewed)
+    quotes = [
+        quote._asdict() | {"text": cropped(highlight(quote.text, found.phrase_forms, found.alternative_forms), 200)}
+        for quote in found.quotes
+    ]
+    verdict = lookup.stored_verdict(session, reviewed.phrase, reviewed.alternative)
+    return {"pair": spelled(session, reviewed), "verdict": verdict, "hits": found.hits, "quotes": quotes}
+
+
+def review(session: Session, phrase: str, alternative: str, action: Any, relation: Relation | None = None) -> Answer:
+    """Store a decision, and give the pair as it then stands: None if only an undone decision held it."""
+    decide(session, [Review(phrase, alternative, action, relation)])
+    reviewed = lookup.find_pair(session, phrase_key(phrase), phrase_key(alternative))
+    return {"pair": reviewed and spelled(session, reviewed)}
+
+
+def crawl(session: Session) -> Answer:
+    """The crawl's running totals after each wave, evenly thinned if there are many."""
+    last = session.db.execute("SELECT max(id) FROM waves").fetchone()[0] or 0
+    wanted = list(range(last, 0, -(last // PLOTTED + 1)))
+    rows = session.db.query(
+        f"""SELECT finished_at, visited, queries, requests, verified FROM waves
+        WHERE id IN ({", ".join("?" * len(wanted))}) ORDER BY id""",
+        wanted,
+    )
+    return {"waves": list(rows)}
+
+
+def _one_of(choices: tuple[T, ...], value: str) -> T:
+    for choice in choices:
+        if choice == value:
+            return choice
+    raise WebmineError(f"{value!r} is not one of: {', '.join(map(str, choices))}.")
+
+
+def _whole_number(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise WebmineError(f"{text!r} is not a number of rows.")
+    return int(text)

@@ -1,0 +1,31 @@
+"""A finding's template hits, in few words."""
+
+from webmine.explorer.highlighting import fill
+from webmine.explorer.profiles import Finding
+from webmine.session.lookup import TemplateHits
+
+# Templates are written for one side of a directed relation, and variants are introduced as equivalents are.
+TEMPLATES_OF = {"narrower": "broader", "variant": "equivalent"}
+
+
+def speaks_to(template: TemplateHits, finding: Finding) -> bool:
+    return template.relation == TEMPLATES_OF.get(finding.relation, finding.relation)
+
+
+def filled_hits(finding: Finding) -> list[tuple[str, int]]:
+    """Each template that has hits, filled as it was found: those of the finding's relation first, then by hits."""
+    x, y = finding.phrase, finding.alternative
+    found = [
+        (not speaks_to(template, finding), -count, fill(template.template, *slots))
+        for template in finding.hits
+        for slots, count in (((x, y), template.forward), ((y, x), template.backward))
+        if count
+    ]
+    return [(text, -count) for _, count, text in sorted(found)]
+
+
+def silent_families(finding: Finding) -> list[str]:
+    """The families of templates that speak to the finding's relation and have no hit."""
+    heard = {template.family for template in finding.hits if template.forward or template.backward}
+    own = (template for template in finding.hits if speaks_to(template, finding) or finding.relation == "unconfirmed")
+    return list(dict.fromkeys(template.family for template in own if template.family not in heard))
