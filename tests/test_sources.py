@@ -201,6 +201,11 @@ def test_a_service_that_drops_symbols_does_not_count_them():
     assert check("C++", "C++ is big.", total=900)[0] == "estimate"
 
 
+def test_a_count_that_includes_other_punctuation_is_an_estimate():
+    assert check("ores, such as", "Ores, such as tin.", total=1)[:2] == ("exact", 1)
+    assert check("ores, such as", "Ores (such as tin).", total=1) == ("estimate", 1, ["Ores (such as tin)."])
+
+
 def test_no_match_spans_an_ellipsis():
     pages = [Page(excerpts("rare metals ... such as tin")), Page(excerpts("rare metals… such as tin"))]
     assert not checked_answer(TIN, pages, 30, total=None, exact=False).snippets

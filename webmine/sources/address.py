@@ -28,7 +28,7 @@ def parse_address(spec: str, endpoint: str, defaults: Mapping[str, str], options
     if not parts:
         raise WebmineError("A service is written as KIND+URL, as in opensearch+http://localhost:9200/docs.")
     kind, url, query = parts.groups("")
-    if "@" in url:
+    if "://" in url and "@" in url:
         raise WebmineError(f"Percent-encode the password in the URL, or put it in {kind.upper()}_CREDENTIALS.")
     if not _is_http(url or endpoint):
         raise WebmineError(f"{kind} needs a valid http or https URL, as in {kind}+http://HOST:PORT/PATH.")

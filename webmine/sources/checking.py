@@ -51,8 +51,15 @@ def checked_answer(
         return Answer("at_least", holding, snippets)
     if not exact and not holding:
         return Answer("at_least", 0)
-    blurred = symbols and not punctuation and total > holding  # The service counted "C++" as "c".
+    # A service that ignores punctuation counts "C++" as "c", and "tin, lead" as "tin lead".
+    blurred = not punctuation and (total > holding if symbols else _punctuation_differs(phrase, found))
     return Answer("exact" if exact and not lacking and not blurred else "estimate", total, snippets)
+
+
+def _punctuation_differs(phrase: str, found: list[list[Snippet]]) -> bool:
+    if phrase.replace(" ", "").isalnum():
+        return False
+    return any(not any(find_phrase(snippet.text, phrase) for snippet in page) for page in found if page)
 
 
 def _snippets(page: Page, phrase: str, punctuation: bool) -> list[Snippet]:
