@@ -9,6 +9,7 @@ from pathlib import Path
 from webmine.errors import WebmineError
 from webmine.readers.datasets import json_lines
 from webmine.readers.delimited import SEPARATORS, Row, Sheet, column_name, split
+from webmine.readers.formulas import unguard
 from webmine.readers.options import ReadOptions
 from webmine.readers.streams import Input, open_path, suffix_of
 
@@ -27,7 +28,6 @@ PAIR_COLUMNS = [
 ]
 OTHER_COLUMNS = {"score", "label", "relation", "similarity", "fold", "split", "pos", "weight", "notes", "comment"}
 NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
-FORMULA_GUARD = re.compile(r"^'(?='*[-=+@＝＋－＠])")  # what an export puts before text that a spreadsheet would run
 
 
 def read_phrases(path: str | Path, encoding: str | None = None) -> list[str]:
@@ -71,8 +71,7 @@ def read_table(path: str | Path, columns: Sequence[str], encoding: str | None = 
         if table is None:
             raise WebmineError(f"{file.name} has no header row with the columns {', '.join(columns)}.")
         return [
-            {name: FORMULA_GUARD.sub("", cell) for name, cell in zip(table.names, cells, strict=True)}
-            | {"#": str(line)}
+            {name: unguard(cell) for name, cell in zip(table.names, cells, strict=True)} | {"#": str(line)}
             for line, cells in table.rows
         ]
 
@@ -86,7 +85,7 @@ def _phrase(file: Input, line: int, cell: str) -> str:
 
     if len(cell) > MAX_PHRASE_CHARACTERS:
         raise file.fault(line, f"longer than {MAX_PHRASE_CHARACTERS:,} characters, the limit for a phrase.")
-    return FORMULA_GUARD.sub("", cell) if cell[0] == "'" else cell
+    return unguard(cell)
 
 
 def _pair_rows(file: Input) -> Iterator[Row]:

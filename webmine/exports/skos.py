@@ -1,0 +1,92 @@
+"""A SKOS thesaurus in Turtle."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TextIO
+from urllib.parse import quote
+
+import networkx as nx
+
+from webmine.exports.characters import one_line
+from webmine.exports.formats import ONE_WAY, SAME_MEANING
+from webmine.exports.groups import groups
+from webmine.exports.selection import Chosen, Term
+
+SCHEME = "<urn:webmine:scheme>"
+HEADER = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n\n{SCHEME} a skos:ConceptScheme .\n"
+
+
+def write_skos(chosen: Chosen, out: TextIO) -> int:
+    """Terms that all mean the same are one concept, named after the commonest."""
+    labels = {term: [term] for term in chosen.terms()}
+    concept_of = {term: term for term in labels}
+    for group in groups([link[:2] for link in chosen.links() if link.relation in SAME_MEANING], overlapping=False):
+        group.sort(key=lambda term: (-term.occurrences, term.key))
+        labels[group[0]] = group
+        for term in group[1:]:
+            concept_of[term] = group[0]
+            del labels[term]
+
+    hierarchy = _hierarchy(chosen, concept_of)
+    in_one_line = _lineage(hierarchy)
+    others: dict[str, dict[Term, set[Term]]] = {"closeMatch": defaultdict(set), "related": defaultdict(set)}
+    for link in chosen.links():
+        ours, theirs = concept_of[link.phrase], concept_of[link.alternative]
+        kind = "closeMatch" if link.relation in SAME_MEANING else "related"
+        if ours == theirs or link.relation in ONE_WAY:
+            continue
+        if kind == "related" and in_one_line(ours, theirs):
+            chosen.drop("related pairs of which one lies under the other", f"{ours.text}/{theirs.text}")
+        else:
+            others[kind][ours].add(theirs)
+            others[kind][theirs].add(ours)
+
+    language = chosen.session.setting("language", "en")
+    iris = {concept: f"<urn:webmine:concept:{quote(concept.key, safe='')}>" for concept in labels}
+    out.write(HEADER)
+    for concept, terms in labels.items():
+        literals = list(dict.fromkeys(f"{_literal(term.text)}@{language}" for term in terms))
+        linked = {"broader": hierarchy.succ[concept], "narrower": hierarchy.pred[concept]}
+        linked |= {kind: links.get(concept, ()) for kind, links in others.items()}
+        properties = {
+            "inScheme": [SCHEME],
+            "topConceptOf": [] if linked["broader"] else [SCHEME],
+            "prefLabel": literals[:1],
+            "altLabel": literals[1:],
+            **{kind: sorted(iris[other] for other in concepts) for kind, concepts in linked.items()},
+        }
+        said = "".join(f" ;\n    skos:{name} {', '.join(values)}" for name, values in properties.items() if values)
+        out.write(f"\n{iris[concept]} a skos:Concept{said} .\n")
+    return len(labels)
+
+
+def _hierarchy(chosen: Chosen, concept_of: dict[Term, Term]) -> nx.DiGraph:
+    """Edges from narrower to broader. Taken best first, the link that would close a cycle is the weakest in it."""
+    hierarchy = nx.DiGraph()
+    hierarchy.add_nodes_from(concept_of.values())
+    for phrase, alternative, relation, _, _ in chosen.links():
+        if relation in ONE_WAY:
+            lower, upper = (phrase, alternative) if relation == "broader" else (alternative, phrase)
+            if nx.has_path(hierarchy, concept_of[upper], concept_of[lower]):
+                chosen.drop("broader links that would close a cycle", f"{lower.text}/{upper.text}")
+            else:
+                hierarchy.add_edge(concept_of[lower], concept_of[upper])
+    return hierarchy
+
+
+def _lineage(hierarchy: nx.DiGraph) -> Callable[[Term, Term], bool]:
+    """A test of whether one of two concepts lies under the other. Sets of ancestors are the bits of an int."""
+    place: dict[Term, int] = {}
+    above: dict[Term, int] = defaultdict(int)
+    for concept in reversed(list(nx.topological_sort(hierarchy))):
+        for parent in hierarchy.succ[concept]:
+            above[concept] |= above[parent] | 1 << place.setdefault(parent, len(place))
+
+    def under(lower: Term, upper: Term) -> bool:
+        return upper in place and above[lower] >> place[upper] & 1 == 1
+
+    return lambda one, other: under(one, other) or under(other, one)
+
+
+def _literal(text: str) -> str:
+    return '"{}"'.format(one_line(text).replace("\\", "\\\\").replace('"', '\\"'))

@@ -1,0 +1,103 @@
+"""TSV and CSV for people, and JSONL, which has all the evidence and alters no text."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TextIO
+
+import orjson
+
+from webmine.errors import WebmineError
+from webmine.exports.characters import one_line
+from webmine.exports.selection import HITS, OF_THIS_PAIR, VERDICT, Chosen
+from webmine.readers.formulas import guard
+from webmine.records import Alternation, Relation, Status
+from webmine.session import Session
+
+TABLE_FORMATS = ("tsv", "csv", "jsonl")
+
+
+class Row(NamedTuple):
+    """An alternation with its best quote."""
+
+    phrase: str
+    alternative: str
+    relation: Relation
+    score: float
+    status: Status
+    decision: str  # a reviewer's, or empty
+    hits: int  # over all templates
+    evidence: str  # the template, shared context or rule that the quote shows
+    quote: str
+    title: str
+    url: str
+
+
+def rows_of(chosen: Chosen) -> Iterator[Row]:
+    rows = chosen.rows(
+        f"""{VERDICT}, coalesce(c.decision, ''), {HITS},
+        coalesce(s.label, ''), coalesce(q.text, ''), coalesce(q.title, ''), coalesce(q.url, '')""",
+        f"""LEFT JOIN support AS s ON s.phrase = c.first AND s.alternative = c.second
+            AND s.rank = (SELECT min(rank) FROM support WHERE {OF_THIS_PAIR})
+        LEFT JOIN quotes AS q ON q.id = s.quote""",
+    )
+    return map(Row._make, rows)
+
+
+def write_tsv(chosen: Chosen, out: TextIO) -> int:
+    return write_rows(Row._fields, rows_of(chosen), "tsv", out)
+
+
+def write_csv(chosen: Chosen, out: TextIO) -> int:
+    return write_rows(Row._fields, rows_of(chosen), "csv", out)
+
+
+def write_jsonl(chosen: Chosen, out: TextIO) -> int:
+    rows = chosen.rows(
+        f"""{VERDICT}, c.decision,
+        (SELECT json_group_array(json_object('template', template, 'forward', forward, 'backward', backward)) FROM (
+            SELECT template, sum(count * (swapped = c.turned)) AS forward,
+                sum(count * (swapped != c.turned)) AS backward
+            FROM hits WHERE {OF_THIS_PAIR} GROUP BY template ORDER BY template
+        )),
+        (SELECT json_group_array(json_object('text', text, 'title', title, 'url', url, 'kind', kind, 'label', label))
+            FROM (SELECT * FROM support JOIN quotes ON quotes.id = quote WHERE {OF_THIS_PAIR} ORDER BY rank))"""
+    )
+    parsed = ((*verdict, orjson.Fragment(hits), orjson.Fragment(quotes)) for *verdict, hits, quotes in rows)
+    return write_rows((*Alternation._fields, "decision", "hits", "quotes"), parsed, "jsonl", out)
+
+
+def write_table(session: Session, name: str, format: str, out: TextIO) -> int:
+    """Any table or view of the session as it stands, in its own order."""
+    known = session.db.execute(
+        """SELECT name FROM sqlite_master AS item WHERE type IN ('table', 'view') AND name NOT GLOB '_*'
+        AND name NOT GLOB 'sqlite_*' AND NOT EXISTS (SELECT 1 FROM pragma_table_info(item.name) WHERE type = 'BLOB')"""
+    )
+    names = sorted(table for (table,) in known)
+    if name not in names:
+        raise WebmineError(f"{session.path} has no table {name!r} to export. It has: {', '.join(names)}.")
+    rows = session.db.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
+    return write_rows([column for column, *_ in rows.description], rows, format, out)
+
+
+def write_rows(columns: Sequence[str], rows: Iterable[Sequence[object]], format: str, out: TextIO) -> int:
+    count = 0
+    if format == "jsonl":
+        for row in rows:
+            out.write(orjson.dumps(dict(zip(columns, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE).decode())
+            count += 1
+        return count
+    if format == "csv":
+        writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    else:
+        writer = csv.writer(out, "excel-tab", lineterminator="\n")
+    writer.writerow(columns)
+    for row in rows:
+        writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
+        count += 1
+    return count
+
+
+@lru_cache(1 << 16)
+def _inert(cell: str) -> str:
+    return guard(one_line(cell))
