@@ -5,9 +5,10 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from math import inf
+from pathlib import Path
 from time import monotonic
 
-from webmine.errors import SourceRefused, WebmineError
+from webmine.errors import SourceRefused
 from webmine.gather.budget import Budget
 from webmine.net.replies import BUDGET_SPENT
 from webmine.progress import Progress, silent
@@ -73,8 +74,9 @@ class Asker:
         if self._source:
             self._start(self._source, self._admit(wanted, known, limit), limit)
         if tasks := {task for phrase in wanted if (task := self._under_way.get((phrase, limit)))}:
-            for result in await asyncio.shield(asyncio.gather(*tasks)):
-                known |= result
+            await asyncio.wait(tasks)
+            for task in tasks:
+                known |= task.result()
         self.lacking |= dict.fromkeys(phrase for phrase in wanted if phrase not in known)
         return [known.get(phrase) for phrase in phrases]
 
@@ -103,6 +105,7 @@ class Asker:
         for start in range(0, len(phrases), source.capabilities.batch):
             batch = phrases[start : start + source.capabilities.batch]
             task = asyncio.create_task(self._fetch(source, batch, limit))
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())  # `ask` raises it, once.
             self._under_way.update({(phrase, limit): task for phrase in batch})
 
     async def _fetch(self, source: Source, batch: list[str], limit: int) -> dict[str, Answer]:
@@ -184,7 +187,7 @@ def is_transient(answer: Answer | None) -> bool:
 @asynccontextmanager
 async def open_asker(
     session: Session,
-    spec: str,
+    spec: str | Path,
     options: SourceOptions,
     budget: Budget,
     *,
@@ -196,8 +199,7 @@ async def open_asker(
         options = replace(options, max_requests=max(0, budget.requests - totals(session).requests))
     source = open_source(spec, options)
     try:
-        if source.capabilities.paid and budget.requests is None and budget.queries is None:
-            raise WebmineError(f"Each request to {source.name} costs money: set --max-requests or --max-queries.")
+        budget.check_for(source)
         await source.count([])  # Settles the capabilities and fingerprint of a service that must be asked for them.
         answers = Answers.of(session, source)
         asker = Asker(answers, source, budget, patient=patient, pause=options.backoff or 1, progress=progress)
