@@ -55,6 +55,17 @@ def draw_pair(finding: Finding) -> None:
     Console().print(Group(*parts))
 
 
+def draw_findings(findings: list[Finding]) -> None:
+    """Pairs of many phrases, each with one quote."""
+    parts: list[RenderableType] = []
+    for relation, group in groupby(findings, key=lambda finding: finding.relation):
+        parts.append(_heading(relation, COLOURS[relation]))
+        for finding in group:
+            pair = _text(f"{finding.phrase} → {finding.alternative}", "bold") + _standing(finding)
+            parts.append(_indented(pair, _indented(*(_quote(finding, quote) for quote in finding.quotes[:1]))))
+    Console().print(Group(*parts))
+
+
 def _summary(finding: Finding) -> RenderableType:
     lines = []
     if hits := [f"{count:,}× {text}" for text, count in filled_hits(finding)]:

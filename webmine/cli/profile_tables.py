@@ -26,6 +26,12 @@ def print_pair(finding: Finding) -> None:
     print_table((*VERDICT, "kind", "label", "hits", "hits_swapped", *QUOTE), ([*verdict, *row] for row in rows))
 
 
+def print_quoted(findings: list[Finding]) -> None:
+    """A short row for each alternation."""
+    rows = ([*finding[:5], next(iter(finding.quotes), NO_QUOTE).text] for finding in findings)
+    print_table((*VERDICT[:5], "quote"), rows)
+
+
 def _summary(finding: Finding) -> list[object]:
     hits = "; ".join(f"{text} = {count}" for text, count in filled_hits(finding))
     quote = next(iter(finding.quotes), NO_QUOTE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from webmine.errors import WebmineError
 from webmine.explorer.search import known_phrase
-from webmine.records import Relation, Status
+from webmine.records import RELATIONS, Relation, Status
 from webmine.session import Session, lookup
 from webmine.session.lookup import Context, Decision, Pair, Phrase, Quote, TemplateHits
 
@@ -53,6 +53,13 @@ def pair_profile(session: Session, typed: str, alternative: str) -> Profile:
     phrase = known_phrase(session, typed)
     found = finding(session, known_pair(session, phrase, alternative))
     return Profile(phrase.text, phrase.occurrences, [found], {}, [])
+
+
+def best_findings(session: Session, limit: int) -> list[Finding]:
+    """The best verified pairs of each relation. `narrower` would only repeat `broader`."""
+    relations = (relation for relation in RELATIONS if relation not in ("narrower", "unconfirmed"))
+    pairs = (pair for relation in relations for pair in lookup.best_undecided(session, relation, "verified", limit))
+    return [finding(session, pair) for pair in pairs]
 
 
 def known_pair(session: Session, phrase: Phrase, typed: str) -> Pair:
