@@ -4,6 +4,8 @@ from hypothesis import settings
 
 from webmine.cli import main
 
+pytest_plugins = ["services"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -29,6 +29,7 @@ class Inflection:
         self._irregular: dict[str, dict[str, str]] = {
             form: dict(pair.split(":") for pair in rules.get("irregular", {}).get(form, "").split()) for form in FORMS
         }
+        self._plural_ending = self.inflect("", "plural")
 
     def article(self, phrase: str) -> str:
         return self.articles.get("vowel" if self._vowel_sound.match(phrase) else "consonant", "")
@@ -42,6 +43,10 @@ class Inflection:
         if form == "plural" and word in self._invariant:
             return word
         return next((old.sub(new, word, count=1) for old, new in self._usual[form] if old.search(word)), word)
+
+    def looks_plural(self, word: str) -> bool:
+        """Whether the plainest rule could have made this word, for texts too small to hold its singular."""
+        return word in self._invariant or (word.endswith(self._plural_ending) and word not in self._uninflected)
 
     def forms(self, word: str) -> Iterator[tuple[Form, str]]:
         """Every form that a base may take, the usual one of each kind first."""

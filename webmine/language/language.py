@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -57,10 +58,18 @@ class Language:
         self.shapes, self.sortals, self.exclusions, self.genitives, self.negations = map(
             lists.__getitem__, PHRASE_LISTS
         )
+        if bad := [shape for shape in self.shapes if not re.fullmatch("[WPDASC']{2,5}", shape)]:
+            raise WebmineError(f"the shape {bad[0]} must be two to five of the letters W, P, D, A, S, C and '")
         try:
             self.inflection = Inflection(definition.get("inflection", {}))
         except (re.error, ValueError, TypeError, AttributeError) as error:
             raise WebmineError(f"a rule under [inflection] is malformed: {error}") from error
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Every token of the function words and the templates."""
+        parts = {part for t in self.templates for wording in t.wordings for part in wording if isinstance(part, str)}
+        return {*self.word_classes, *(token for part in parts for token in tokenize(part))}
 
     def is_function_word(self, token: str) -> bool:
         return token in self.word_classes

@@ -18,7 +18,10 @@ CREATE TABLE contexts (
     PRIMARY KEY (phrase, before, after)
 ) WITHOUT ROWID;
 
-CREATE TABLE templates (pattern TEXT PRIMARY KEY, relation TEXT NOT NULL, family TEXT NOT NULL, example TEXT NOT NULL);
+CREATE TABLE templates (
+    pattern TEXT PRIMARY KEY, relation TEXT NOT NULL, family TEXT NOT NULL, example TEXT NOT NULL,
+    against INTEGER NOT NULL DEFAULT 0
+);
 
 -- One row a pair, in one order only.
 CREATE TABLE verdicts (

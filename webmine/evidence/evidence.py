@@ -1,0 +1,218 @@
+"""Evidence: all that a text says about its terms, read in stages that can each be kept."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from webmine.evidence import windows as w
+from webmine.evidence.boundaries import mark
+from webmine.evidence.contexts import FRAMES, SYNTAX, TOPIC, Contexts, weigh_contexts
+from webmine.evidence.hits import Hits, count_hits, merge_hits
+from webmine.evidence.inventory import Inventory, Lookup, find_terms, take_inventory
+from webmine.evidence.links import Links, link_terms
+from webmine.evidence.matching import match_templates
+from webmine.evidence.neighbours import Neighbours, find_neighbours
+from webmine.evidence.patterns import Patterns, compile_patterns
+from webmine.evidence.phrases import find_phrases
+from webmine.evidence.slots import Page
+from webmine.evidence.spaces import Space, learn_space
+from webmine.evidence.text import Portion, Text, Workers, fresh_sentences, portions
+from webmine.evidence.vocabulary import Traits, Vocabulary, learn_vocabulary
+from webmine.language import Language
+from webmine.progress import Progress, silent
+from webmine.text import join_tokens
+
+T = TypeVar("T")
+Keep = Callable[[str, Callable[[], Any]], Any]  # gives a stage's stored result, or else computes and stores it
+
+SYNTAX_RANK, TOPIC_RANK = 256, 160
+MORE_TEXT = 1 << 31  # where the sentence numbers of a text that was added later start
+
+
+def recompute(stage: str, compute: Callable[[], T]) -> T:
+    return compute()
+
+
+@dataclass
+class Reading:
+    """What one pass over the text gives."""
+
+    usage: np.ndarray
+    hits: Hits
+    syntax: Contexts
+    topic: Contexts
+    frames: Contexts
+
+
+@dataclass
+class Likeness:
+    syntax: Space
+    topic: Space
+    neighbours: Neighbours
+
+
+@dataclass
+class Evidence:
+    language: Language
+    inventory: Inventory
+    reading: Reading
+    likeness: Likeness
+    links: Links
+    counts: np.ndarray  # of each term, as the source gave it or else as it was seen
+
+    def __len__(self) -> int:
+        return len(self.inventory)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.inventory.vocabulary
+
+    @cached_property
+    def seen(self) -> np.ndarray:
+        """How often each term occurs in the distinct sentences that were read."""
+        return self.reading.usage[:, w.SEEN].copy()
+
+    def spelling(self, term: int) -> str:
+        """The term in its usual case."""
+        vocabulary, words = self.vocabulary, self.inventory.words(term)
+        tokens = [vocabulary.spelling(word) for word in words]
+        if len(words) > 1:
+            named = self.reading.usage[term, w.NAMED] > 0.6 * self.seen[term]
+            plain = [not named or self.language.is_function_word(token) for token in tokens]
+            tokens = [t if as_is else t[:1].upper() + t[1:] for t, as_is in zip(tokens, plain, strict=True)]
+        return join_tokens(tokens)
+
+
+def least_count(tokens: int) -> int:
+    """How often a term must occur to enter the inventory: once in an article, ten times in 70 million tokens."""
+    return max(1, round(1.2 * (tokens / 1e6) ** 0.5), 2 * (tokens > 100_000))
+
+
+def read_evidence(
+    text: Text,
+    language: Language,
+    *,
+    wanted: Sequence[str] = (),
+    counts: Mapping[str, int] | None = None,
+    executor: Executor | None = None,
+    keep: Keep = recompute,
+    progress: Progress = silent,
+) -> Evidence:
+    """The `wanted` phrases join the inventory however rare they are. `counts` are shown to users, never judged."""
+    workers = Workers(executor, progress)
+    fresh = keep("sentences", lambda: fresh_sentences(text, workers))
+    inventory = keep("inventory", lambda: read_inventory(text, fresh, language, wanted, workers))
+    parts = portions(text, fresh, inventory.vocabulary.translate(text.words))
+    reading = keep("reading", lambda: _read(parts, inventory, language, workers))
+    likeness = keep("likeness", lambda: _liken(reading, progress))
+    progress("Smoothing over neighbours", 0, 1)
+    links = keep("links", lambda: link_terms(inventory, reading.hits, likeness.neighbours, language))
+    progress("Smoothing over neighbours", 1, 1)
+    shown = np.round(reading.usage[:, w.SEEN]).astype(np.int64)
+    for term, count in zip(inventory.find(counts or ()), (counts or {}).values(), strict=True):
+        if term >= 0:
+            shown[term] = max(shown[term], count)
+    return Evidence(language, inventory, reading, likeness, links, shown)
+
+
+def read_inventory(
+    text: Text, fresh: Sequence[np.ndarray], language: Language, wanted: Sequence[str], workers: Workers
+) -> Inventory:
+    """The first stage alone: words with their traits, which give boundaries, and phrases."""
+    least = least_count(int(np.sum(text.word_counts)))
+    vocabulary = learn_vocabulary(text, fresh, language, wanted, max(1, least // 3), workers)
+    parts = portions(text, fresh, vocabulary.translate(text.words))
+    phrases = find_phrases(parts, vocabulary.traits, language, least, workers)
+    return take_inventory(vocabulary, *phrases, least).extended(vocabulary, wanted)
+
+
+def extend_evidence(evidence: Evidence, text: Text, wanted: Sequence[str], *, same_source: bool) -> Evidence:
+    """Evidence with more text read into it, whose sentences are numbered from `MORE_TEXT`.
+
+    New terms get contexts, weighted against the old. From the same source only the new terms' hits are taken, as the
+    rest are counted already. From another, a wanted pair's hits replace the old: two sources are never added.
+    """
+    workers, language, old = Workers(), evidence.language, len(evidence)
+    fresh = fresh_sentences(text, workers)
+    vocabulary = evidence.vocabulary.extended(learn_vocabulary(text, fresh, language, wanted, 1, workers))
+    inventory = evidence.inventory.extended(vocabulary, wanted)
+    parts = portions(text, fresh, vocabulary.translate(text.words), MORE_TEXT)
+    more, known = _read(parts, inventory, language, workers, evidence.reading), evidence.reading
+    if same_source:
+        hits = [known.hits, more.hits.take(np.maximum(more.hits.x, more.hits.y) >= old)]
+    else:
+        terms = inventory.find(wanted)
+        found = more.hits.take(np.isin(more.hits.x, terms) & np.isin(more.hits.y, terms))
+        hits = [known.hits.take(~np.isin(known.hits.pairs, found.pairs)), found]
+    views = (getattr(known, view).followed_by(getattr(more, view)) for view in ("syntax", "topic", "frames"))
+    reading = Reading(np.r_[known.usage, more.usage], merge_hits(hits), *views)
+    syntax, topic = (
+        evidence.likeness.syntax.with_rows(more.syntax.weights),
+        evidence.likeness.topic.with_rows(more.topic.weights),
+    )
+    neighbours = evidence.likeness.neighbours.followed_by(find_neighbours(_joint(syntax, topic), np.arange(old), old))
+    return replace(
+        evidence,
+        inventory=inventory,
+        reading=reading,
+        likeness=Likeness(syntax, topic, neighbours),
+        links=link_terms(inventory, reading.hits, neighbours, language),
+        counts=np.r_[evidence.counts, np.round(more.usage[:, w.SEEN]).astype(np.int64)],
+    )
+
+
+def read_page(portion: Portion, traits: Traits, lookup: Lookup) -> Page:
+    """A portion with its boundaries marked and its terms found."""
+    tokens = mark(*portion.read(), traits)
+    return Page(tokens, find_terms(tokens, traits, lookup), traits)
+
+
+def _read(
+    parts: Sequence[Portion], inventory: Inventory, language: Language, workers: Workers, known: Reading | None = None
+) -> Reading:
+    """Hits for all terms, and contexts for those that are not `known`."""
+    traits, first = inventory.vocabulary.traits, len(known.usage) if known else 0
+    share = np.where(np.arange(len(inventory)) < first, 0, w.WINDOWS_PER_TERM / inventory.expected).astype(np.float32)
+    work = partial(_read_portion, traits, inventory.lookup, compile_patterns(language, inventory.vocabulary), share)
+    usage, hits, pieces = np.zeros((len(inventory), w.USAGES), np.float32), [], []
+    for portion_hits, portion_windows, portion_usage in workers.map("Reading contexts and templates", work, parts):
+        usage += portion_usage
+        hits.append(portion_hits)
+        pieces.append(portion_windows)
+    windows = w.merge_windows(pieces)
+    windows.offsets = windows.offsets[first:]
+    views = []
+    for name, view in ("syntax", SYNTAX), ("topic", TOPIC), ("frames", FRAMES):
+        workers.progress("Weighing contexts", len(views), 3)
+        views.append(weigh_contexts(windows, view, traits.lemma, getattr(known, name, None)))
+    workers.progress("Weighing contexts", 3, 3)
+    return Reading(usage[first:], merge_hits(hits), *views)
+
+
+def _read_portion(
+    traits: Traits, lookup: Lookup, patterns: Patterns, share: np.ndarray, portion: Portion
+) -> tuple[Hits, w.Windows, np.ndarray]:
+    page = read_page(portion, traits, lookup)
+    hits = count_hits(match_templates(page, patterns), portion.first_sentence)
+    return hits, *w.read_windows(page, share, portion.first_sentence)
+
+
+def _liken(reading: Reading, progress: Progress) -> Likeness:
+    progress("Finding neighbours", 0, 2)
+    syntax, topic = learn_space(reading.syntax.weights, SYNTAX_RANK), learn_space(reading.topic.weights, TOPIC_RANK)
+    progress("Finding neighbours", 1, 2)
+    seen = reading.usage[:, w.SEEN]
+    neighbours = find_neighbours(_joint(syntax, topic), np.flatnonzero(seen >= np.median(np.r_[seen, 1])))
+    progress("Finding neighbours", 2, 2)
+    return Likeness(syntax, topic, neighbours)
+
+
+def _joint(syntax: Space, topic: Space) -> np.ndarray:
+    """Vectors whose product is a mean of the two similarities."""
+    joint = np.concatenate([syntax.vectors, topic.vectors], axis=1, dtype=np.float32)
+    joint *= np.repeat(np.sqrt([0.6, 0.4], dtype=np.float32), [syntax.vectors.shape[1], topic.vectors.shape[1]])
+    return joint

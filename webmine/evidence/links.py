@@ -1,0 +1,109 @@
+"""Ties between terms, from hits and from likeness. Following two in a row smooths over the hits that a text lacks:
+a neighbour of "stoat" is a "weasel", and a weasel is a "mammal"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, eye_array, hstack
+
+from webmine.evidence.hits import Hits
+from webmine.evidence.inventory import Inventory
+from webmine.evidence.neighbours import Neighbours
+from webmine.evidence.spaces import learn_space
+from webmine.evidence.sparse import main_directions, rows_of, strongest_of_product, times_dense, unit_sparse_rows
+from webmine.language import Language
+
+# What a hit says, coarsely. The first five follow the templates' relations.
+GROUPS = ("broader", "equivalent", "sibling", "opposite", "unconfirmed", "echo")
+DIRECT = ("self", "near", "up", "down", "beside", "against", "alias", "part", "negation", "echo")
+INDIRECT = (
+    ("near", "up"),
+    ("beside", "up"),
+    ("near", "against"),
+    ("near", "negation"),
+    ("near", "alias"),
+    ("near", "beside"),
+)
+CHANNELS = len(DIRECT) + len(INDIRECT)
+TIES = 40  # kept for a term in each channel
+PARTIAL = 0.3  # what a partial hit counts for
+RANK = 64
+
+
+@dataclass
+class Links:
+    ties: csr_array  # the column is partner * CHANNELS + channel; a term's ties in one channel have unit length
+    totals: np.ndarray  # term × (as X, as Y) × group: hits
+    member: np.ndarray  # member[x] · category[y] is the low-rank estimate of how far x is a y
+    category: np.ndarray
+    company: np.ndarray  # unit vectors, alike for terms that are listed with the same others
+
+
+def template_groups(language: Language) -> np.ndarray:
+    """The group of each template, then of echoes. A denial has none."""
+    groups = [-1 if template.against else GROUPS.index(template.relation) for template in language.templates]
+    return np.array([*groups, GROUPS.index("echo")], np.int8)
+
+
+def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, language: Language) -> Links:
+    size, group, x, y = len(inventory), template_groups(language)[hits.template], hits.x, hits.y
+    weight = np.sqrt(hits.count, dtype=np.float32) * np.where(hits.whole, np.float32(1), np.float32(PARTIAL))
+    counts = [_matrix(weight[rows], x[rows], y[rows], size) for n in range(len(GROUPS)) for rows in [group == n]]
+    up, alias, beside, against, part, echo = counts
+    totals = np.array([[matrix.sum(axis=axis) for matrix in counts] for axis in (1, 0)], np.float32).transpose(2, 0, 1)
+    up, beside, identity = _informative(up), _informative(_both_ways(beside)), csr_array(eye_array(size, dtype="f"))
+    nearest = np.arange(size).repeat(neighbours.terms.shape[1])
+    direct = {
+        "self": identity,
+        "near": _matrix(np.maximum(neighbours.similarity, 0).ravel() ** 3, nearest, neighbours.terms.ravel(), size),
+        "up": up,
+        "down": csr_array(up.T),
+        "beside": beside,
+        "against": _informative(_both_ways(against)),
+        "alias": _informative(_both_ways(alias)),
+        "part": _informative(_both_ways(part)),
+        "negation": _both_ways(_negations(inventory, language)),
+        "echo": _informative(_both_ways(echo)),
+    }
+    ties = {name: unit_sparse_rows(strongest_of_product(identity, direct[name], TIES)) for name in DIRECT}
+    indirect = [strongest_of_product(ties[first], ties[second], TIES) for first, second in INDIRECT]
+    stacked = csr_array(hstack([*ties.values(), *indirect], format="csr"))
+    columns = (stacked.indices % max(size, 1) * CHANNELS + stacked.indices // max(size, 1)).astype(np.int32)
+    category = main_directions(up, int(np.clip(size // 200, 2, RANK)), passes=3)[0]
+    return Links(
+        csr_array((stacked.data, columns, stacked.indptr.astype(np.int32)), stacked.shape),
+        np.ascontiguousarray(totals),
+        times_dense(up, category).astype(np.float16),
+        (category * np.sqrt(size)).astype(np.float16),
+        learn_space(beside, RANK * 2).vectors,
+    )
+
+
+def _matrix(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, size: int) -> csr_array:
+    return csr_array((values.astype(np.float32), (rows.astype(np.int32), columns.astype(np.int32))), (size, size))
+
+
+def _both_ways(matrix: csr_array) -> csr_array:
+    return csr_array(matrix + matrix.T)
+
+
+def _informative(counts: csr_array) -> csr_array:
+    """Counts weighted by how far they exceed chance."""
+    rows, columns = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
+    expected = rows[rows_of(counts)] * columns[counts.indices] / max(columns.sum(), 1)
+    weights = np.log1p(counts.data / expected) * np.log1p(counts.data)
+    return csr_array((weights.astype(np.float32), counts.indices, counts.indptr), counts.shape)
+
+
+def _negations(inventory: Inventory, language: Language) -> csr_array:
+    """Words tied to themselves with a negating prefix: a weak but plentiful sign of opposites."""
+    vocabulary, single = inventory.vocabulary, inventory.lookup.single
+    words = np.flatnonzero((single >= 0) & (vocabulary.traits.capital < 0.5)).tolist()
+    terms = {vocabulary.words[word]: single[word] for word in words}
+    pairs = [
+        (term, terms[word[len(prefix) :]])
+        for prefix in language.negations
+        for word, term in terms.items()
+        if word.startswith(prefix) and len(word) > len(prefix) + 3 and word[len(prefix) :] in terms
+    ]
+    return _matrix(np.ones(len(pairs)), *np.array(pairs, np.int32).reshape(-1, 2).T, len(inventory))

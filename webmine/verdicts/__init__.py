@@ -1,0 +1,6 @@
+"""Candidate pairs, their features, and the one model that judges them."""
+
+from webmine.verdicts.candidates import propose
+from webmine.verdicts.verdicts import STATUSES, Verdicts, findings, judge
+
+__all__ = ["STATUSES", "Verdicts", "findings", "judge", "propose"]

@@ -1,0 +1,119 @@
+"""How two terms compare letter by letter and word by word."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from webmine.evidence import Evidence
+from webmine.evidence import kinds as k
+from webmine.evidence.loops import compiled, step
+
+SHARED, DIRECTED = 9, 4  # features
+_LETTERS = 48  # bytes compared
+
+
+class Spellings(NamedTuple):
+    letters: np.ndarray  # the terms' words in UTF-8, each followed by a space
+    letter_offsets: np.ndarray
+    stems: np.ndarray  # of the terms' words
+    content: np.ndarray  # whether each of those is a content word
+    terms: np.ndarray  # the term that each is alone, or -1
+    offsets: np.ndarray
+
+
+def spellings(evidence: Evidence) -> Spellings:
+    inventory, traits, words = evidence.inventory, evidence.vocabulary.traits, evidence.vocabulary.words
+    tokens = inventory.tokens
+    letters = np.frombuffer(bytearray(" ".join([*map(words.__getitem__, tokens.tolist()), ""]).encode()), np.uint8)
+    letter_offsets = np.r_[0, np.flatnonzero(letters == ord(" ")) + 1][inventory.offsets]
+    terms = inventory.lookup.single[traits.lemma[tokens]]
+    return Spellings(
+        letters, letter_offsets, traits.stem[tokens], traits.kind[tokens] == k.NOMINAL, terms, inventory.offsets
+    )
+
+
+@compiled
+def compare_spellings(
+    of: Spellings, vectors: np.ndarray, a: np.ndarray, b: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Features that hold both ways, and those of each term against the other."""
+    shared, directed = np.zeros((len(a), SHARED), np.float32), np.zeros((2, len(a), DIRECTED), np.float32)
+    first, second = np.empty(_LETTERS, np.uint8), np.empty(_LETTERS, np.uint8)
+    costs, rests = np.empty(_LETTERS + 1, np.int64), np.empty((2, vectors.shape[1]), np.float32)
+    for pair in range(len(a)):
+        m, n = _bare_letters(of, a[pair], first), _bare_letters(of, b[pair], second)
+        shorter, start, end = min(m, n), 0, 0
+        while start < shorter and first[start] == second[start]:
+            start += 1
+        while end < shorter and first[m - 1 - end] == second[n - 1 - end]:
+            end += 1
+        distance = _edit_distance(first, m, second, n, costs)
+        row = shared[pair]
+        row[0], row[1], row[2] = start / max(shorter, 1), end / max(shorter, 1), distance / max(m, n, 1)
+        row[3], row[4], row[5] = min(start, 8), min(end, 8), min(distance, 4)
+        _compare_words(of, vectors, a[pair], b[pair], rests[0], directed[0, pair])
+        _compare_words(of, vectors, b[pair], a[pair], rests[1], directed[1, pair])
+        directed[0, pair, 3] = _abbreviates(of, first, m, b[pair]) if 2 * m <= n else 0
+        directed[1, pair, 3] = _abbreviates(of, second, n, a[pair]) if 2 * n <= m else 0
+        row[6] = of.stems[of.offsets[a[pair]]] == of.stems[of.offsets[b[pair]]]
+        row[7] = of.stems[of.offsets[a[pair] + 1] - 1] == of.stems[of.offsets[b[pair] + 1] - 1]
+        product = squares_a = squares_b = np.float32(1e-9)
+        for at in range(vectors.shape[1]):
+            product += rests[0, at] * rests[1, at]
+            squares_a += rests[0, at] * rests[0, at]
+            squares_b += rests[1, at] * rests[1, at]
+        row[8] = product / np.sqrt(squares_a * squares_b) if min(squares_a, squares_b) > 1e-6 else 0
+    return shared, directed
+
+
+@step
+def _bare_letters(of: Spellings, term: int, letters: np.ndarray) -> int:
+    size = 0
+    for at in range(of.letter_offsets[term], of.letter_offsets[term + 1]):
+        if size < len(letters) and of.letters[at] != 32 and of.letters[at] != 45:  # neither space nor hyphen
+            letters[size] = of.letters[at]
+            size += 1
+    return size
+
+
+@step
+def _edit_distance(first: np.ndarray, m: int, second: np.ndarray, n: int, costs: np.ndarray) -> int:
+    for j in range(n + 1):
+        costs[j] = j
+    for i in range(m):
+        diagonal, costs[0] = costs[0], i + 1
+        for j in range(n):
+            cost = min(costs[j] + 1, costs[j + 1] + 1, diagonal + (first[i] != second[j]))
+            diagonal, costs[j + 1] = costs[j + 1], cost
+    return costs[n]
+
+
+@step
+def _compare_words(
+    of: Spellings, vectors: np.ndarray, term: int, other: int, rest: np.ndarray, row: np.ndarray
+) -> None:
+    """The term's content words that the other has and lacks, and in `rest` the summed vectors of those it lacks."""
+    rest[:] = 0
+    for at in range(of.offsets[term], of.offsets[term + 1]):
+        held = False
+        for there in range(of.offsets[other], of.offsets[other + 1]):
+            held |= of.stems[at] == of.stems[there]
+        row[0 if held else 1] += of.content[at]
+        row[2] += not (held or of.content[at])
+        if of.content[at] and not held and of.terms[at] >= 0:
+            vector = vectors[of.terms[at]]
+            for dimension in range(len(rest)):
+                rest[dimension] += vector[dimension]
+
+
+@step
+def _abbreviates(of: Spellings, short: np.ndarray, size: int, term: int) -> float:
+    """0 unless the letters occur in the term in order from its first; then the more of them are initials, the higher."""
+    start, end, matched, initials, words = of.letter_offsets[term], of.letter_offsets[term + 1], 0, 0, 0
+    for at in range(start, end):
+        if matched < size and of.letters[at] == short[matched] and (matched or at == start):
+            matched += 1
+        if at == start or of.letters[at - 1] == 32:
+            words += 1
+            initials += initials < size and of.letters[at] == short[initials]
+    return 0.0 if matched < size else 0.25 + 0.75 * initials / max(size, (words + size) / 2)

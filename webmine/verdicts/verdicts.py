@@ -1,0 +1,106 @@
+"""From a pair's probabilities to its verdict: a relation, a score, and whether quoted hits bear it out."""
+
+from dataclasses import dataclass, replace
+from typing import get_args
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from webmine.evidence import Evidence
+from webmine.evidence.hits import Hits
+from webmine.evidence.loops import in_blocks, run_starts
+from webmine.language import Template
+from webmine.progress import Progress, silent
+from webmine.records import RELATIONS, Relation, Status
+from webmine.verdicts.features import Features
+from webmine.verdicts.model import REVERSED, Model, load_model
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+VERIFIED, INFERRED, PENDING = range(3)
+UNCONFIRMED = RELATIONS.index("unconfirmed")
+LEAST_SCORE = 0.15  # below this, no relation is claimed
+_BLOCK = 2_048
+
+
+@dataclass
+class Verdicts:
+    """A row for each pair in every array. Relations and statuses are positions in `RELATIONS` and `STATUSES`."""
+
+    pairs: np.ndarray
+    probabilities: np.ndarray
+    similarity: np.ndarray
+    relation: np.ndarray
+    score: np.ndarray
+    status: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def take(self, rows: np.ndarray) -> "Verdicts":
+        return Verdicts(*(column[rows] for column in vars(self).values()))
+
+    def with_pending(self, unsettled: np.ndarray) -> "Verdicts":
+        """The same, but pairs in the mask that nothing has verified are pending."""
+        return replace(self, status=np.where(unsettled & (self.status != VERIFIED), PENDING, self.status))
+
+
+def judge(
+    evidence: Evidence, pairs: np.ndarray, *, model: Model | None = None, progress: Progress = silent
+) -> Verdicts:
+    """A verdict for each row of two terms, in order. A term that was never seen makes its pairs unconfirmed."""
+    features, weigh = Features(evidence), model or load_model()
+    a, b = np.minimum(*pairs.T), np.maximum(*pairs.T)
+    order = np.argsort(a, kind="stable")
+    outputs, done = np.zeros((len(pairs), len(RELATIONS) + 1), np.float32), [0]
+
+    def score(start: int, end: int) -> None:
+        if len(rows := order[start:end]):
+            outputs[rows] = weigh(*features(a[rows], b[rows]))
+        done[0] += len(rows)
+        progress("Judging pairs", done[0], len(pairs))
+
+    with threadpool_limits(1):
+        in_blocks(score, len(pairs), _BLOCK)
+    turned = np.flatnonzero(pairs[:, 0] != a)
+    outputs[turned] = outputs[turned][:, REVERSED]
+    outputs[np.minimum(evidence.seen[a], evidence.seen[b]) == 0] = np.arange(outputs.shape[1]) == UNCONFIRMED
+    probabilities = outputs[:, :-1]
+    relation = probabilities[:, :UNCONFIRMED].argmax(axis=1)
+    best = probabilities[np.arange(len(pairs)), relation]
+    relation[best < LEAST_SCORE] = UNCONFIRMED
+    status = np.full(len(pairs), INFERRED, np.int8)
+    claimed = np.flatnonzero(relation != UNCONFIRMED)
+    owner, hits, _, weight = supporting_hits(evidence, pairs[claimed], relation[claimed])
+    status[claimed[np.bincount(owner, weight * hits.count, len(claimed)) > 0]] = VERIFIED
+    return Verdicts(pairs, probabilities, outputs[:, -1], relation.astype(np.int8), best, status)
+
+
+def findings(evidence: Evidence, verdicts: Verdicts) -> Verdicts:
+    """The verdicts worth keeping: those that claim a relation, the best alone where several differ only in inflection."""
+    verdicts = verdicts.take(np.flatnonzero(verdicts.relation != UNCONFIRMED))
+    a, b = evidence.inventory.stems[verdicts.pairs].T
+    keys = np.minimum(a, b) << 32 | np.maximum(a, b)
+    order = np.lexsort((-verdicts.score, verdicts.status != VERIFIED, keys))
+    return verdicts.take(np.sort(order[run_starts(keys[order])]))
+
+
+def supporting_hits(
+    evidence: Evidence, pairs: np.ndarray, relation: np.ndarray
+) -> tuple[np.ndarray, Hits, np.ndarray, np.ndarray]:
+    """The pairs' whole hits: for each its pair, the hit, whether the pair's second term is X, and whether it speaks
+    for (1) or against (-1) the pair's relation, or neither (0)."""
+    templates = evidence.language.templates
+    bearing = np.array([[[_bearing(t, r, swapped) for t in templates] for r in RELATIONS] for swapped in (False, True)])
+    owner, hits = evidence.reading.hits.between(pairs.ravel(), pairs[:, ::-1].ravel())
+    whole = np.flatnonzero(hits.whole)
+    (owner, swapped), hits = np.divmod(owner[whole], 2), hits.take(whole)
+    return owner, hits, swapped, bearing[swapped, relation[owner], hits.template]
+
+
+def _bearing(template: Template, relation: Relation, swapped: bool) -> int:
+    if template.relation == "broader":
+        return (relation == ("narrower" if swapped else "broader")) * (-1 if template.against else 1)
+    if template.relation == "equivalent":
+        return relation in ("equivalent", "variant")
+    # What contrasts two things also puts them in one set.
+    return relation != "unconfirmed" and relation in (template.relation, "sibling" * (template.relation == "opposite"))
