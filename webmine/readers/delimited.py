@@ -4,12 +4,13 @@ import csv
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from webmine.readers.streams import MAX_DOCUMENT, Input
+from webmine.readers.streams import MAX_DOCUMENT, Input, Unreadable
 
 SEPARATORS = ("\t", ",", ";", "|")
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx or ods, and xls start
 MAX_TITLE_LINES = 30  # above the header
 QUOTES_AS_TOKENS = re.compile(r'(^|\t)" [^\t"]+ "(\t|$)')  # tokenised text, not a quoted cell
 
@@ -29,23 +30,28 @@ class Sheet:
     """A delimited file whose first lines can be looked at before its rows are read."""
 
     def __init__(self, file: Input) -> None:
+        if file.head.startswith(WORKBOOKS):
+            raise Unreadable(f"{file.name} is a workbook or a zip file, not text. Save it as CSV in UTF-8.")
         csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT))
         self._file = file
-        self._rest = ((number, line) for number, line in enumerate(file.lines(), 1))
+        self._rest = enumerate(file.lines(), 1)
         self.top = list(islice(self._rest, MAX_TITLE_LINES))
 
     def lines(self, skip: int = 0) -> Iterator[tuple[int, str]]:
         return chain(self.top[skip:], self._rest)
 
-    def table(self, is_header: Callable[[list[str]], object]) -> Table | None:
-        """The rows under the first line that passes for a header, with whichever separator makes it one."""
-        for number, line in self.top:
+    def table(self, is_header: Callable[[list[str]], object], *, could_be_data: bool = False) -> Table | None:
+        """The rows under the first line that passes for a header, with whichever separator makes it one.
+
+        Names that could be data count only where the line above is not: it is empty, or a title over several columns.
+        """
+        for (_, above), (number, line) in pairwise([(0, ""), *self.top]):
             for separator in sorted(SEPARATORS, key=line.count, reverse=True):
                 names = [column_name(cell) for cell in split(line, separator)]
-                if is_header(names):
+                under_data = sum(map(bool, split(above, separator))) >= min(2, sum(map(bool, names)))
+                if is_header(names) and not (could_be_data and under_data):
                     rows = self.rows(separator, len(names), skip=number)
-                    repeats = (row for row in rows if not _is_repeat(row[1], names))
-                    return Table(names, repeats)
+                    return Table(names, (row for row in rows if not _is_repeat(row[1], names)))
         return None
 
     def rows(self, separator: str, width: int, skip: int = 0) -> Iterator[Row]:

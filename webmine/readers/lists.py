@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from itertools import product
 from pathlib import Path
 
 from webmine.errors import WebmineError
@@ -14,17 +15,18 @@ from webmine.readers.options import ReadOptions
 from webmine.readers.streams import Input, open_path, suffix_of
 
 PHRASE_COLUMNS = ("phrase", "phrases", "seed", "seeds", "term", "terms", "word", "words", "query", "queries")
-# Names that no list would hold as a pair of its own. "left, right" and "source, target" might be one.
-PAIR_COLUMNS = [
+# The usual headers. "left, right" and "source, target" are not here, since they are as likely to be a first pair.
+SURE_HEADERS = [
     ("phrase", "alternative"),
-    ("phrase", "paraphrase"),
-    ("hyponym", "hypernym"),
-    *((first, second) for first in ("word", "term", "phrase") for second in ("synonym", "antonym", "hypernym")),
     *(
         (f"{stem}{gap}{first}", f"{stem}{gap}{second}")
         for stem in ("word", "phrase", "term", "text", "w", "item", "concept", "lemma", "column", "col")
         for gap, first, second in (("", 1, 2), ("_", 1, 2), ("_", "a", "b"))
     ),
+]
+LIKELY_HEADERS = [
+    ("hyponym", "hypernym"),
+    *product(("word", "term", "phrase"), ("synonym", "antonym", "hypernym", "paraphrase", "alternative")),
 ]
 OTHER_COLUMNS = {"score", "label", "relation", "similarity", "fold", "split", "pos", "weight", "notes", "comment"}
 NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
@@ -33,19 +35,7 @@ NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
 def read_phrases(path: str | Path, encoding: str | None = None) -> list[str]:
     """A phrase a line, or one column of a table: the one with a name such as `phrase`, or else the first."""
     with _open(path, encoding) as file:
-        sheet = Sheet(file)
-        suffix = suffix_of(file.name)
-        is_table = suffix in (".csv", ".tsv")
-        table = sheet.table(lambda names: (is_table or names[1:2] == ["count"]) and set(names) & set(PHRASE_COLUMNS))
-        if table:
-            place = next(table.names.index(name) for name in PHRASE_COLUMNS if name in table.names)
-            cells = ((number, cells[place]) for number, cells in table.rows)
-        elif is_table:
-            separator = _separator(sheet) or ("," if suffix == ".csv" else "\t")
-            cells = ((number, "".join(split(line, separator)[:1])) for number, line in sheet.lines())
-        else:
-            cells = ((number, line.strip()) for number, line in sheet.lines())
-        return [_phrase(file, number, cell) for number, cell in cells if cell]
+        return [_phrase(file, number, cell) for number, cell in _phrase_cells(file) if cell]
 
 
 def read_pairs(path: str | Path, encoding: str | None = None) -> list[tuple[str, str]]:
@@ -88,6 +78,27 @@ def _phrase(file: Input, line: int, cell: str) -> str:
     return unguard(cell)
 
 
+def _phrase_cells(file: Input) -> Iterator[tuple[int, str]]:
+    sheet, suffix = Sheet(file), suffix_of(file.name)
+    is_table = suffix in (".csv", ".tsv")
+
+    def place(names: list[str]) -> int | None:
+        return next((names.index(name) for name in PHRASE_COLUMNS if name in names), None)
+
+    def is_header(names: list[str]) -> bool:
+        return place(names) is not None and (is_table or names[:2] in (["phrase", "count"], ["phrase", "alternative"]))
+
+    if table := sheet.table(is_header, could_be_data=True):
+        return ((number, cells[place(table.names) or 0]) for number, cells in table.rows)
+    separator = _separator(sheet) or ","
+    in_columns = all(len(split(line, separator)) > 1 for _, line in sheet.top if line.strip())
+    if in_columns and (is_table or separator == "\t"):
+        return ((number, "".join(split(line, separator)[:1])) for number, line in sheet.lines())
+    if is_table:  # one column, perhaps quoted
+        return ((number, " ".join(split(line, "\t")).strip()) for number, line in sheet.lines())
+    return ((number, line.strip()) for number, line in sheet.lines())
+
+
 def _pair_rows(file: Input) -> Iterator[Row]:
     """Rows that start with their pair."""
     if file.opening.startswith('{"'):
@@ -98,25 +109,33 @@ def _pair_rows(file: Input) -> Iterator[Row]:
     sheet = Sheet(file)
     if any(line.count("|||") > 1 or " ||| " in line for _, line in sheet.top):
         return ((number, _phrase_table_row(line)) for number, line in sheet.lines() if line.strip())
-    if table := sheet.table(_pair_columns):
+    table = sheet.table(lambda names: _pair_columns(names) in SURE_HEADERS)
+    if table := table or sheet.table(_pair_columns, could_be_data=True):
         places = [table.names.index(name) for name in _pair_columns(table.names) or ()]
         return ((number, [cells[place] for place in places]) for number, cells in table.rows)
     separator = _separator(sheet) or "\t"
     top = [(number, split(line, separator)) for number, line in sheet.top if line.strip(f" \n{separator}")]
-    # Above the first pair there may be comments, or a title with an empty line under it.
-    while len(top) > 1 and not any(top[0][1][1:]) and (top[0][1][0].startswith("#") or top[1][0] > top[0][0] + 1):
+    while top and _is_preamble(*top[:2]):
         del top[0]
     if not top:
         return sheet.rows(separator, 2)
     first_line, first = top[0]
-    if len(first) > 2 and re.fullmatch(r"(\w+_)?id", column_name(first[0])):
+    if len(first) > 2 and re.fullmatch(r"(\w+_)?id|[01]?", column_name(first[0])) and not NUMBER.fullmatch(first[2]):
         raise file.fault(first_line, "cannot tell which columns hold the pair. Name them phrase and alternative.")
     rows = sheet.rows(separator, max(2, len(first)), skip=first_line - (not _is_header([cells for _, cells in top])))
     return (row for row in rows if row[1][1] or not row[1][0].startswith("#"))
 
 
 def _pair_columns(names: list[str]) -> tuple[str, str] | None:
-    return next((pair for pair in PAIR_COLUMNS if pair[0] in names and pair[1] in names), None)
+    return next((pair for pair in SURE_HEADERS + LIKELY_HEADERS if pair[0] in names and pair[1] in names), None)
+
+
+def _is_preamble(row: Row, following: Row | None = None) -> bool:
+    """Whether a row above the first pair is a comment, or a title with an empty line under it."""
+    number, (first, *others) = row
+    if any(others):
+        return first.startswith("# ")
+    return first.startswith("#") or (following is not None and following[0] > number + 1)
 
 
 def _is_header(rows: list[list[str]]) -> bool:

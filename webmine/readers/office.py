@@ -1,5 +1,6 @@
 """PDF and Word documents."""
 
+import io
 import re
 import zipfile
 from collections import Counter
@@ -7,11 +8,12 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from webmine.readers.extras import library
-from webmine.readers.streams import MAX_DOCUMENT, Input, Unreadable
+from webmine.readers.streams import MAX_DOCUMENT, Input, Unreadable, cut_off
 from webmine.readers.wrapping import unwrap, unwrap_if_wrapped
 from webmine.records import Document
 
 PDF_HYPHEN = re.compile(r"\b(\w+)[\x02\ufffe]\n?(\w+)")  # how PDFium marks a word broken at the end of a line
+PDF_TAIL = 16_384  # bytes from the end within which a whole file has its end mark
 MAX_DOCX_XML = 4 * MAX_DOCUMENT  # bytes once unzipped; most of them are markup
 OUTSIDE_FALLBACK = "not(ancestor::*[local-name() = 'Fallback' or local-name() = 'moveFrom'])"  # second copies of text
 
@@ -21,6 +23,9 @@ def read_pdf(file: Input) -> Iterator[Document]:
     pages: list[list[str]] = []
     size = 0
     with file.seekable() as stream:
+        stream.seek(max(0, stream.seek(0, io.SEEK_END) - PDF_TAIL))
+        if file.head.startswith(b"%PDF") and b"%%EOF" not in stream.read():  # PDFium would read what is left.
+            raise cut_off(file.name)
         try:
             with closing(pdfium.PdfDocument(stream)) as pdf:
                 title = pdf.get_metadata_value("Title").strip()

@@ -41,7 +41,7 @@ def _joined(lines: list[str], words: Callable[[], set[str]]) -> str:
     unfinished = [not ENDS_SENTENCE.search(line[-6:]) for line in lines[:-1]]
     punctuated = 10 * sum(len(STOP.findall(line)) for line in lines) >= len(lines)
     filled = width >= 40 and sum(full) >= 0.9 * len(full)
-    wrapped = width <= MAX_WIDTH and 2 * sum(unfinished) >= len(unfinished) and (punctuated or filled)
+    wrapped = width <= MAX_WIDTH and any(unfinished) and (filled or (punctuated and 2 * sum(unfinished) >= len(full)))
 
     parts = [lines[0]]
     for (line, after), is_full, is_unfinished in zip(pairwise(lines), full, unfinished, strict=True):
