@@ -35,7 +35,7 @@ def count(
 
         return Counts(Index(Path(source)).count(listed).tolist(), "occurrences", ["exact"] * len(listed), {})
 
-    from webmine.api.blocking import run
+    from webmine.blocking import run
     from webmine.sources.asking import count_all
 
     _check(listed)
@@ -50,7 +50,7 @@ def search(
     source: str | Path, phrase: str, *, limit: int = DEFAULT_LIMIT, options: SourceOptions = DEFAULT_OPTIONS
 ) -> Answer:
     """A phrase's count, and up to `limit` sentences that hold it. A failed query raises `WebmineError`."""
-    from webmine.api.blocking import run
+    from webmine.blocking import run
     from webmine.sources.asking import search_one
 
     _check([phrase])

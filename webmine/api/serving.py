@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from webmine.api.blocking import run
+from webmine.blocking import run
 from webmine.explorer.server import running
 
 
