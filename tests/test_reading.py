@@ -81,6 +81,7 @@ def test_a_corrupt_archive_is_an_error(read):
         ("a.jsonl", "\ufeff" + JSONL.replace("\n", "\r\n\r\n")),
         ("a.json", JSONL),
         ("a.json", json.dumps(RECORDS, indent=2)),
+        ("a.jsonl", json.dumps(RECORDS)),
         ("no_extension", JSONL),
         ("A.CSV", "\ufeff" + table()),
         ("a.csv", "Our articles;;\n;;\n" + table(";") + ";;\n\n"),

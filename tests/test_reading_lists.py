@@ -39,6 +39,7 @@ def saved(tmp_path):
         "corn syrup\thoney\tsibling\ncafé\tbistro\tequivalent\n",
         "# from the glossary, 2nd edition\ncorn syrup\thoney\n# more\ncafé\tbistro\n",
         "# food, drink\ncorn syrup,honey\ncafé,bistro\n",
+        "sep=;\ncorn syrup;honey\ncafé\0;bistro\n",
         "My pairs\n\ncorn syrup,honey\ncafé,bistro\n",
         "[NN] ||| corn syrup ||| honey ||| A=1 ||| 0-0 ||| Exclusion\n[NN] ||| café ||| bistro ||| A=1 ||| ||| X\n",
         gzip.compress("corn syrup ||| honey ||| 0.5\ncafé ||| bistro ||| 0.5\n".encode()),
@@ -85,6 +86,7 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, pairs, separ
         ("hot cold\nup down\n", "line 1: expected two phrases"),
         ("hot,cold\nbig,large,huge\n", "line 2: 3 cells where 2 are expected"),
         ("id,ours,theirs\n1,hot,cold\n", "Name them phrase and alternative"),
+        ("word2,notes\nhot,cold\n", "Name them phrase and alternative"),
         ("1,hot,cold\n2,up,down\n", "Name them phrase and alternative"),
         ("hot\t" + "x" * 3000, "line 1: longer than 2,000 characters"),
         ("café\tbistro".encode("cp1252"), "--encoding"),
@@ -101,7 +103,7 @@ def test_a_bad_pair_list_names_its_fault(saved, content, message):
     [
         ("seeds.txt", "\ufeffword\r\n\r\n  yes, please \r\n"),
         ("seeds.csv", 'Seeds to try,\n\nNote,Seed\n,word\nnew,"yes, please"\n'),
-        ("seeds.csv", "phrase\nword\nyes, please\n"),
+        ("seeds.csv", "# saved today\nphrase\nword\nyes, please\n"),
         ("counts.txt", "phrase\tcount\nword\t3\nyes, please\t0\n"),
     ],
 )

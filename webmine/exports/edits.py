@@ -59,12 +59,14 @@ def _review(session: Session, row: Mapping[str, str]) -> Review | None:
         return Review(row["phrase"], row["alternative"], ACTIONS[word], relation)
     if word and word not in AS_EXPORTED:
         raise WebmineError(f"{word!r} is not a decision. Use accept, reject or undo.")
+    if not (word or relation):
+        return None
     keys = phrase_key(row["phrase"]), phrase_key(row["alternative"])
     current, verdict = find_pair(session, *keys), stored_verdict(session, *keys)
     accept = Review(*keys, "accept", relation)
     if word:
         return None if current and current.decision and relation in (None, current.relation) else accept
-    if not relation or any(pair and pair.relation == relation for pair in (current, verdict)):
+    if any(pair and pair.relation == relation for pair in (current, verdict)):
         return None
     if not row.get("score"):
         return accept  # a row that the reviewer added

@@ -30,14 +30,10 @@ class NoTextColumn(Unreadable):
         )
 
 
-def read_jsonl(file: Input) -> Iterator[Document]:
-    return _documents(file, json_lines(file))
-
-
 def read_json(file: Input) -> Iterator[Document]:
-    """A .json file is a list of records, one record, or JSONL under another name."""
+    """A record a line, a list of records or one record: people give either extension to any of them."""
     if not re.match(r"\[|\{[ \t\r]*\n", file.opening):
-        return read_jsonl(file)
+        return _documents(file, json_lines(file))
     value = _parse_slowly(file, file.text().encode(), 1)
     values = value if isinstance(value, list) else [value]
     return _documents(file, enumerate((value if isinstance(value, dict) else {} for value in values), 1), "record")

@@ -36,6 +36,8 @@ class Sheet:
         self._file = file
         self._rest = enumerate(file.lines(), 1)
         self.top = list(islice(self._rest, MAX_TITLE_LINES))
+        if self.top and re.fullmatch(r'"?sep=."?\n', self.top[0][1]):  # a hint for Excel
+            self.top[0] = (1, "\n")
 
     def lines(self, skip: int = 0) -> Iterator[tuple[int, str]]:
         return chain(self.top[skip:], self._rest)
@@ -43,13 +45,13 @@ class Sheet:
     def table(self, is_header: Callable[[list[str]], object], *, could_be_data: bool = False) -> Table | None:
         """The rows under the first line that passes for a header, with whichever separator makes it one.
 
-        Names that could be data count only where the line above is not: it is empty, or a title over several columns.
+        Names that could be data count only where the line above is not: it is empty, a comment or a table's title.
         """
         for (_, above), (number, line) in pairwise([(0, ""), *self.top]):
             for separator in sorted(SEPARATORS, key=line.count, reverse=True):
                 names = [column_name(cell) for cell in split(line, separator)]
                 under_data = sum(map(bool, split(above, separator))) >= min(2, sum(map(bool, names)))
-                if is_header(names) and not (could_be_data and under_data):
+                if is_header(names) and not (could_be_data and under_data and not above.startswith("# ")):
                     rows = self.rows(separator, len(names), skip=number)
                     return Table(names, (row for row in rows if not _is_repeat(row[1], names)))
         return None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from webmine.readers.datasets import read_delimited, read_json, read_jsonl, read_parquet
+from webmine.readers.datasets import read_delimited, read_json, read_parquet
 from webmine.readers.html import read_html
 from webmine.readers.office import read_docx, read_pdf
 from webmine.readers.prose import read_markdown, read_text
@@ -16,7 +16,7 @@ READERS: dict[str, Callable[[Input], Iterator[Document]]] = {
     "text": read_text,
     "markdown": read_markdown,
     "html": read_html,
-    "jsonl": read_jsonl,
+    "jsonl": read_json,
     "json": read_json,
     "csv": read_delimited,
     "tsv": read_delimited,
@@ -46,7 +46,6 @@ SIGNATURES = {"wikiextractor": r'<doc id="', "warc": r"WARC/\d\.\d+\r?\n", "pdf"
 HINTS = {
     "parquet": r"PAR1\x15",
     "docx": r"(?s)PK\x03\x04.*word/",
-    "jsonl": r'\{ *"',
     "json": r'\[\s*\{\s*"|\{\s*"',
     "html": r"(?is)(<\?xml.*?>\s*|<!--.*?-->\s*)?<(!doctype html|html|head|body|div|p)\b",
 }

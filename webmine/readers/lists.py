@@ -29,6 +29,7 @@ LIKELY_HEADERS = [
     *product(("word", "term", "phrase"), ("synonym", "antonym", "hypernym", "paraphrase", "alternative")),
 ]
 OTHER_COLUMNS = {"score", "label", "relation", "similarity", "fold", "split", "pos", "weight", "notes", "comment"}
+ROW_NUMBER = re.compile(r"(\w+_)?id|[01]?")  # the top of a column that numbers the rows
 NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -120,7 +121,8 @@ def _pair_rows(file: Input) -> Iterator[Row]:
     if not top:
         return sheet.rows(separator, 2)
     first_line, first = top[0]
-    if len(first) > 2 and re.fullmatch(r"(\w+_)?id|[01]?", column_name(first[0])) and not NUMBER.fullmatch(first[2]):
+    numbered = len(first) > 2 and ROW_NUMBER.fullmatch(column_name(first[0])) and not NUMBER.fullmatch(first[2])
+    if numbered or any(re.fullmatch("(word|phrase|term)_?[12]", column_name(cell)) for cell in first):
         raise file.fault(first_line, "cannot tell which columns hold the pair. Name them phrase and alternative.")
     rows = sheet.rows(separator, max(2, len(first)), skip=first_line - (not _is_header([cells for _, cells in top])))
     return (row for row in rows if row[1][1] or not row[1][0].startswith("#"))

@@ -73,9 +73,9 @@ class Input:
         text = io.TextIOWrapper(self.stream, self.encoding)
         try:
             for line in self._bounded(text.readline):
-                if "\0" in line:
+                if "\0" in line and 4 * line.count("\0") > len(line):  # UTF-16, or no text at all
                     raise self.undecodable()
-                yield line.lstrip("\ufeff")
+                yield line.lstrip("\ufeff").replace("\0", " ")
         except UnicodeError as error:
             raise self.undecodable() from error
         finally:
