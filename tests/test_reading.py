@@ -203,7 +203,8 @@ def test_html_gives_its_prose(read):
     <div class="page sidebar"><article><header><h1>On foxes</h1></header>
     <p>Red <b>fox</b>es eat
     voles &amp; mice.<script>track()</script></p><p hidden>Secret</p><div>One<p>Two</p>Three<br>Four</div>
-    <pre><code>x = 1</code></pre><pre>They hunt at dusk, and they\nsleep by day.</pre></article></div>
+    <pre><code>x</code></pre><pre>y = f(x)</pre><nav hidden role="navigation">Up</nav>
+    <pre>They hunt at dusk, and they\nsleep by day.</pre></article></div>
     <footer>Copyright</footer>"""
     text = "On foxes\nRed foxes eat voles & mice.\nOne\nTwo\nThree\nFour\nThey hunt at dusk, and they sleep by day."
     assert read("a.html", page) == [Document(text, "Foxes", "a.html")]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 SAME_MEANING = ("equivalent", "variant")
 ONE_WAY = ("broader", "narrower")
+CONFIRMED = (*SAME_MEANING, *ONE_WAY, "sibling", "opposite")
 
 
 class Format(NamedTuple):
@@ -48,7 +49,7 @@ FORMATS = {
         Format("solr", "solr", (".solr", ".txt"), "rules", SAME_MEANING + ONE_WAY, SAME_MEANING, inferred_from=0.8),
         Format("ppdb", "phrase_tables", (".ppdb",)),
         Format("moses", "phrase_tables", (".moses", ".pt"), default_relations=SAME_MEANING),
-        Format("skos", "skos", (".ttl", ".skos"), "concepts", (*SAME_MEANING, *ONE_WAY, "sibling", "opposite")),
+        Format("skos", "skos", (".ttl", ".skos"), "concepts", CONFIRMED, CONFIRMED),
         Format("graphml", "graphml", (".graphml",), "edges"),
     )
 }

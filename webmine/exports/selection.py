@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
 from webmine.errors import WebmineError
+from webmine.exports.formats import CONFIRMED
 from webmine.records import DEFAULT_MIN_SCORE, RELATIONS, Relation, Status
 from webmine.session import Session
 from webmine.session.lookup import resolve, stored_verdict
 
 STATUSES: tuple[Status, ...] = get_args(Status)
-CONFIRMED: tuple[Relation, ...] = tuple(relation for relation in RELATIONS if relation != "unconfirmed")
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,7 @@ class Chosen:
             "default_score": DEFAULT_MIN_SCORE,
             "inferred_from": None if selection.statuses else selection.inferred_from,
         }
+        session.db.execute("PRAGMA cache_size = -200000")  # KiB; evidence is looked up in no order
         session.db.execute(CHOOSE, parameters)
         _find_evidence_of_decisions(session)
         return cls(session)

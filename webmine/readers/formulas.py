@@ -9,8 +9,12 @@ GUARDED = re.compile(rf"(?<=[,;])'(?={FORMULA})")
 
 
 def guard(cell: str) -> str:
-    return UNGUARDED.sub(lambda separator: separator[0] + "'", "," + cell)[1:]
+    return UNGUARDED.sub(_with_apostrophe, "," + cell)[1:]
 
 
 def unguard(cell: str) -> str:
     return GUARDED.sub("", "," + cell)[1:] if "'" in cell else cell
+
+
+def _with_apostrophe(separator: re.Match[str]) -> str:
+    return separator[0] + "'"

@@ -27,6 +27,7 @@ BLOCKS = (
     "form, h1, h2, h3, h4, h5, h6, header, hr, legend, li, main, ol, p, pre, section, summary, table, td, th, tr, ul"
 )
 BREAK = "\N{PARAGRAPH SEPARATOR}"
+CODE_MARK = re.compile(r"[{}()=<#$_/\\]")
 DECLARED = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 
 
@@ -83,7 +84,8 @@ def parse_page(html: str, *, links: bool = False) -> Page:
         node.insert_before(BREAK)
         node.insert_after(BREAK)
     for node in reversed(content.css("pre")):
-        node.replace_with(unwrap(node.text()).replace("\n", BREAK))
+        text = node.text()  # Old mail and books are in <pre> too, so only what looks like code goes.
+        node.replace_with(BREAK if 30 * len(CODE_MARK.findall(text)) > len(text) else unwrap(text).replace("\n", BREAK))
     lines = (" ".join(block.split()) for block in content.text().split(BREAK))
     text = "\n".join(filter(None, lines))
     return Page(unwrap_if_wrapped(text) if content.css_first("br") else text, title, targets, base, robots)
