@@ -15,17 +15,25 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATIENCE = 500_000  # inner-loop steps that take the interpreter about as long as numba takes to load
 
 _lock = threading.Lock()
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
 
 
 def helper(function: F) -> F:
     """Let kernels call this function."""
-    _unregistered.append(function)
+    _unregistered.append((function, False))
+    return function
+
+
+def checked_helper(function: F) -> F:
+    """A helper that checks its bounds, like a CheckedKernel."""
+    _unregistered.append((function, True))
     return function
 
 
 class Kernel:
     """Decorates a function, which is then called with an estimate of its steps before its own arguments."""
+
+    checks_bounds = False
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -42,8 +50,16 @@ class Kernel:
         from numba import njit
         from numba.extending import register_jitable
 
+        options = {"_nrt": False, "boundscheck": self.checks_bounds}
         with _lock:
             while _unregistered:
-                register_jitable(_nrt=False, forceinline=True)(_unregistered.pop())
-            self.compiled = self.compiled or njit(cache=True, nogil=True, _nrt=False)(self.function)
+                function, checked = _unregistered.pop()
+                register_jitable(_nrt=False, forceinline=True, boundscheck=checked)(function)
+            self.compiled = self.compiled or njit(cache=True, nogil=True, **options)(self.function)
         return self.compiled
+
+
+class CheckedKernel(Kernel):
+    """For offsets read from a file, which may be damaged: a stray one raises IndexError."""
+
+    checks_bounds = True

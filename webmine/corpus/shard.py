@@ -1,0 +1,95 @@
+"""One part of an index: some documents' text, with its suffixes sorted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import repeat
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from webmine.corpus.arrays import Arrays, damaged
+from webmine.corpus.manifest import ShardEntry
+from webmine.corpus.matching import find_ranges, keep_matches
+from webmine.corpus.queries import Queries
+from webmine.corpus.sorting import DEPTH
+from webmine.corpus.spelling import pick_lines, sentences_around, spell, split_lines
+from webmine.records import Snippet
+
+
+class Matches(NamedTuple):
+    lows: np.ndarray  # each phrase's first suffix
+    counts: np.ndarray
+    long: dict[int, np.ndarray]  # for phrases longer than DEPTH, the positions themselves
+
+
+class Shard:
+    """Pickles as its path, so that it can be sent to a worker."""
+
+    def __init__(self, folder: Path, entry: ShardEntry) -> None:
+        self.folder, self.entry = folder, entry
+        self.tokens, self.sentences = entry.tokens, entry.sentences
+        self._arrays = Arrays(folder / f"{entry.name}.shard", entry.checksum)
+        self._words = Arrays(folder / f"{entry.name}.words", entry.words_checksum)
+
+    def __reduce__(self) -> tuple[type["Shard"], tuple[Path, ShardEntry]]:
+        return Shard, (self.folder.absolute(), self.entry)
+
+    def read(self) -> tuple[np.ndarray, np.ndarray]:
+        """All the text: word numbers in the index's vocabulary, 0 ending each sentence, and their flags."""
+        shared = np.empty(len(self._words["own"]), np.int32)
+        shared[self._words.checked("own")] = self._words.checked("shared")
+        word_of_form = np.repeat(shared, np.diff(self._arrays.checked("first_form")))
+        tokens = self._arrays.checked("tokens")
+        return word_of_form[tokens], self._arrays.checked("form_flags")[tokens]
+
+    def match(self, queries: Queries) -> Matches:
+        shared = self._words["shared"]
+        at = np.searchsorted(shared, queries.words).clip(max=len(shared) - 1)
+        words = np.where(shared[at] == queries.words, self._words["own"][at], 0)[queries.tokens]
+        lows, highs = np.zeros((2, len(queries.ends)), np.int32)
+        names = "tokens", "suffixes", "first_form", "first_rank", "signposts", "bigrams"
+        with self._reading():
+            find_ranges(40 * len(lows), words, queries.ends, *map(self._arrays.__getitem__, names), lows, highs)
+        matches = Matches(lows, highs - lows, {})
+        for query in np.flatnonzero((queries.lengths > DEPTH) & (highs > lows)).tolist():
+            end = queries.ends[query] - 1
+            positions = self._arrays["suffixes"][lows[query] : highs[query]].copy()
+            phrase = words[end - queries.lengths[query] : end]
+            with self._reading():
+                steps = len(positions) * len(phrase)
+                kept = keep_matches(steps, phrase, positions, self._arrays["tokens"], self._arrays["first_form"])
+            matches.counts[query], matches.long[query] = kept, positions[:kept]
+        return matches
+
+    def snippets(self, matches: Matches, query: np.ndarray, nth: np.ndarray, lengths: np.ndarray) -> list[Snippet]:
+        """The sentence around the nth match of each query. Queries are in order."""
+        with self._reading():
+            starts = self._arrays["suffixes"][matches.lows[query] + nth]
+            for long, positions in matches.long.items():
+                picks = slice(*np.searchsorted(query, [long, long + 1]))
+                starts[picks] = positions[nth[picks]]
+            ends = starts + lengths[query]
+            sentences_around(self._arrays["tokens"], starts, ends)
+            return self._quote(starts, ends)
+
+    def quotes(self, sentences: np.ndarray) -> list[Snippet]:
+        starts = self._arrays["sentence_starts"]
+        with self._reading():
+            return self._quote(starts[sentences], starts[sentences + 1] - 1)
+
+    def _quote(self, starts: np.ndarray, ends: np.ndarray) -> list[Snippet]:
+        arrays = self._arrays
+        texts = split_lines(spell(arrays["tokens"], starts, ends, arrays["form_text"], arrays["form_offsets"]))
+        sources, source = np.unique(np.searchsorted(arrays["text_ends"], starts, side="right"), return_inverse=True)
+        numbers = (2 * sources[:, None] + (0, 1)).ravel()
+        labels = np.array(split_lines(pick_lines(numbers, arrays["label_text"], arrays["label_offsets"])), object)
+        fields = zip(map(str.lstrip, texts), labels[2 * source].tolist(), labels[2 * source + 1].tolist(), strict=True)
+        return list(map(tuple.__new__, repeat(Snippet), fields))  # type: ignore[arg-type]  # thrice as fast as Snippet()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (IndexError, ValueError) as error:
+            raise damaged(self._arrays.path, "has changed") from error
