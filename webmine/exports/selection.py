@@ -91,7 +91,6 @@ class Chosen:
             "default_score": DEFAULT_MIN_SCORE,
             "inferred_from": None if selection.statuses else selection.inferred_from,
         }
-        session.db.execute("PRAGMA cache_size = -200000")  # KiB; evidence is looked up in no order
         session.db.execute(CHOOSE, parameters)
         _find_evidence_of_decisions(session)
         return cls(session)
