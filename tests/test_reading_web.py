@@ -6,17 +6,10 @@ from itertools import pairwise
 
 import pytest
 from aiohttp import web
-from services import CUT, status
+from services import CUT, QUICK, QUICK_FLAGS, status
 
 from webmine import WebmineError
-from webmine.net import client
 from webmine.readers import ReadOptions, ReadReport, read_documents
-from webmine.readers import web as fetching
-
-
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(fetching, "Policy", lambda **limits: client.Policy(backoff=0.001, **limits))
 
 
 @pytest.fixture
@@ -34,7 +27,7 @@ def file(body, media="text/plain"):
 
 
 def crawl(url, report=None, **options):
-    options = ReadOptions(**{"follow": True, "page_delay": 0} | options)
+    options = ReadOptions(**QUICK | {"follow": True} | options)
     return [document.text for document in read_documents(url, options, report)]
 
 
@@ -108,10 +101,10 @@ def test_an_endless_site_ends_at_the_page_limit(serve):
     assert report.skipped == {"links past --max-pages": 1}
 
 
-@pytest.mark.parametrize("robots, delay", [(b"", 0.1), (b"User-agent: webmine\nCrawl-delay: 0.1", 0)])
-def test_requests_are_paced(site, robots, delay):
+@pytest.mark.parametrize("robots, rate", [(b"", 10), (b"User-agent: webmine\nCrawl-delay: 0.1", 1000)])
+def test_requests_are_paced(site, robots, rate):
     server = site({"/robots.txt": file(robots), "/": page("Home.", "a", "b")})
-    crawl(server.url, page_delay=delay)
+    crawl(server.url, rate=rate)
     assert len(server.seen) == 4
     assert sum(later.at - earlier.at for earlier, later in pairwise(server.seen)) > 0.2
 
@@ -142,7 +135,15 @@ def test_a_site_that_goes_down_is_an_error_and_not_a_shorter_corpus(serve):
 
 def test_a_password_is_sent_to_every_page_and_never_kept(site):
     server = site({"/": page("Home.", "a"), "/a": page("More.")})
-    options = ReadOptions(follow=True, page_delay=0)
+    options = ReadOptions(follow=True, **QUICK)
     documents = list(read_documents(server.url.replace("//", "//me:hush@"), options))
     assert [document.url for document in documents] == [f"{server.url}/", f"{server.url}/a"]
     assert all("Authorization" in seen.headers for seen in server.seen)
+
+
+def test_index_crawls_a_site_with_the_commands_own_limits(cli, site, tmp_path):
+    server = site({"/": page("Grains such as rye.", "a", "b"), "/a": page("Grains such as oats."), "/b": status(500)})
+    result = cli("index", server.url, "--follow", "--attempts=2", *QUICK_FLAGS, "-o", tmp_path / "site.idx")
+    assert "Skipped pages that failed, server error (HTTP 500): 1" in result.stderr
+    assert paths(server).count("/b") == 2
+    assert cli("count", tmp_path / "site.idx", "grains such as", "menu").stdout.split()[-3:] == ["2", "menu", "0"]

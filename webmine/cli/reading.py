@@ -26,8 +26,8 @@ OPTIONS = (
     _option("url-column", "The one that holds the URL.", metavar="NAME"),
     click.option("--follow", is_flag=True, help="Crawl each URL's site: same host, within robots.txt."),
     _option("max-pages", "Pages to fetch from each site.", metavar="N"),
-    _option("page-delay", "Pause between requests to a site.", metavar="SECONDS"),
 )
+BORROWED = ("rate", "timeout", "attempts", "backoff", "contact")  # from `connection_options`, if the command has those
 
 
 def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -35,9 +35,10 @@ def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(command)
     def with_options(*args: Any, input_format: str | None, **values: Any) -> Any:
-        chosen = {name: values.pop(name) for name in ReadOptions.__dataclass_fields__.keys() - {"format", "contact"}}
-        contact = click.get_current_context().params.get("contact")  # where the command has that option
-        return command(*args, reading=ReadOptions(format=input_format, contact=contact, **chosen), **values)
+        given = click.get_current_context().params
+        chosen = {name: values.pop(name) for name in ReadOptions.__dataclass_fields__.keys() - {"format", *BORROWED}}
+        chosen |= {name: given.get(name) for name in BORROWED}
+        return command(*args, reading=ReadOptions(format=input_format, **chosen), **values)
 
     for option in reversed(OPTIONS):
         with_options = option(with_options)

@@ -3,9 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from math import inf
+from typing import Any
 
 from webmine.errors import WebmineError
 
+POLITE_RATE = 2  # requests a second to one site
 FORMATS = ("text", "markdown", "html", "jsonl", "json", "csv", "tsv", "parquet", "wikiextractor", "warc", "pdf", "docx")
 
 
@@ -18,7 +20,11 @@ class ReadOptions:
     url_column: str = "url"
     follow: bool = False  # crawl the site of each URL
     max_pages: int = 1000  # addresses to fetch from each site
-    page_delay: float = 0.5  # seconds between requests, unless robots.txt asks for more
+    # As in `SourceOptions`, where None stands for the default.
+    rate: float | None = None  # requests a second, unless robots.txt asks for fewer
+    timeout: float | None = None
+    attempts: int | None = None
+    backoff: float | None = None
     contact: str | None = None  # for the User-Agent; WEBMINE_CONTACT by default
 
     def __post_init__(self) -> None:
@@ -26,12 +32,17 @@ class ReadOptions:
             raise WebmineError(f"{self.format!r} is not an input format. Use one of: {', '.join(FORMATS)}.")
         if self.max_pages < 1:
             raise WebmineError(f"--max-pages must be at least 1, not {self.max_pages}.")
-        if not 0 <= self.page_delay < inf:
-            raise WebmineError(f"--page-delay must be 0 or more seconds, not {self.page_delay}.")
+        if wrong := [name for name, value in self.request_limits.items() if not 0 < value < inf]:
+            raise WebmineError(f"--{wrong[0]} must be a number above 0.")
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:
             raise WebmineError(f"{self.encoding!r} is not an encoding. Try utf-8, cp1252 or utf-16.") from None
+
+    @property
+    def request_limits(self) -> dict[str, Any]:
+        limits = {name: getattr(self, name) for name in ("rate", "timeout", "attempts", "backoff")}
+        return {"rate": POLITE_RATE} | {name: value for name, value in limits.items() if value is not None}
 
 
 @dataclass

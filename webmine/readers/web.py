@@ -38,7 +38,7 @@ Wait = Callable[[Coroutine[Any, Any, Any]], Any]
 
 
 def read_url(url: str, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
-    policy = Policy(rate=1 / options.page_delay if options.page_delay else None, max_bytes=MAX_DOCUMENT)
+    policy = Policy(**options.request_limits, max_bytes=MAX_DOCUMENT)
     client = Client(policy, contact=options.contact or os.environ.get("WEBMINE_CONTACT", ""))
     with _event_loop() as wait:
         try:
