@@ -13,6 +13,7 @@ from webmine.evidence.boundaries import mark
 from webmine.evidence.contexts import FRAMES, SYNTAX, TOPIC, Contexts, weigh_contexts
 from webmine.evidence.hits import Hits, count_hits, merge_hits
 from webmine.evidence.inventory import Inventory, Lookup, find_terms, take_inventory
+from webmine.evidence.kinds import NOMINAL
 from webmine.evidence.links import Links, link_terms
 from webmine.evidence.matching import match_templates
 from webmine.evidence.neighbours import Neighbours, find_neighbours
@@ -55,6 +56,17 @@ class Likeness:
     neighbours: Neighbours
 
 
+# Each stage with the type of its result. All but the first make up Evidence.
+STAGES = {
+    "sentences": list[np.ndarray],
+    "inventory": Inventory,
+    "reading": Reading,
+    "likeness": Likeness,
+    "links": Links,
+    "counts": np.ndarray,
+}
+
+
 @dataclass
 class Evidence:
     language: Language
@@ -79,17 +91,18 @@ class Evidence:
     def spelling(self, term: int) -> str:
         """The term in its usual case."""
         vocabulary, words = self.vocabulary, self.inventory.words(term)
-        tokens = [vocabulary.spelling(word) for word in words]
-        if len(words) > 1:
-            named = self.reading.usage[term, w.NAMED] > 0.6 * self.seen[term]
-            plain = [not named or self.language.is_function_word(token) for token in tokens]
-            tokens = [t if as_is else t[:1].upper() + t[1:] for t, as_is in zip(tokens, plain, strict=True)]
+        named = self.reading.usage[term, w.NAMED] > 0.6 * self.seen[term]
+        tokens: list[str] = []
+        for at, word in enumerate(words):
+            # In a name, any content word that starts a word has a capital; elsewhere only one that nearly always does.
+            starts = vocabulary.traits.kind[word] == NOMINAL and (at == 0 or tokens[-1] != "-")
+            tokens.append(vocabulary.spelling(word, -1 if named and starts else 0.9 if len(words) > 1 else 0.6))
         return join_tokens(tokens)
 
 
 def least_count(tokens: int) -> int:
-    """How often a term must occur to enter the inventory: once in an article, ten times in 70 million tokens."""
-    return max(1, round(1.2 * (tokens / 1e6) ** 0.5), 2 * (tokens > 100_000))
+    """How often a term must occur to enter the inventory: once in an article, ten times in 80 million tokens."""
+    return round(1 + (tokens / 1e6) ** 0.5)
 
 
 def read_evidence(
@@ -112,10 +125,7 @@ def read_evidence(
     progress("Smoothing over neighbours", 0, 1)
     links = keep("links", lambda: link_terms(inventory, reading.hits, likeness.neighbours, language))
     progress("Smoothing over neighbours", 1, 1)
-    shown = np.round(reading.usage[:, w.SEEN]).astype(np.int64)
-    for term, count in zip(inventory.find(counts or ()), (counts or {}).values(), strict=True):
-        if term >= 0:
-            shown[term] = max(shown[term], count)
+    shown = keep("counts", lambda: _counts(inventory, reading, counts or {}))
     return Evidence(language, inventory, reading, likeness, links, shown)
 
 
@@ -130,16 +140,19 @@ def read_inventory(
     return take_inventory(vocabulary, *phrases, least).extended(vocabulary, wanted)
 
 
-def extend_evidence(evidence: Evidence, text: Text, wanted: Sequence[str], *, same_source: bool) -> Evidence:
+def extend_evidence(
+    evidence: Evidence, text: Text, wanted: Sequence[str], *, same_source: bool, afresh: bool = False
+) -> Evidence:
     """Evidence with more text read into it, whose sentences are numbered from `MORE_TEXT`.
 
     New terms get contexts, weighted against the old. From the same source only the new terms' hits are taken, as the
     rest are counted already. From another, a wanted pair's hits replace the old: two sources are never added.
+    `afresh` makes every wanted phrase a new term, for Evidence that saw too little of them.
     """
     workers, language, old = Workers(), evidence.language, len(evidence)
     fresh = fresh_sentences(text, workers)
     vocabulary = evidence.vocabulary.extended(learn_vocabulary(text, fresh, language, wanted, 1, workers))
-    inventory = evidence.inventory.extended(vocabulary, wanted)
+    inventory = evidence.inventory.extended(vocabulary, wanted, afresh)
     parts = portions(text, fresh, vocabulary.translate(text.words), MORE_TEXT)
     more, known = _read(parts, inventory, language, workers, evidence.reading), evidence.reading
     if same_source:
@@ -199,6 +212,14 @@ def _read_portion(
     page = read_page(portion, traits, lookup)
     hits = count_hits(match_templates(page, patterns), portion.first_sentence)
     return hits, *w.read_windows(page, share, portion.first_sentence)
+
+
+def _counts(inventory: Inventory, reading: Reading, given: Mapping[str, int]) -> np.ndarray:
+    counts = np.round(reading.usage[:, w.SEEN]).astype(np.int64)
+    for term, count in zip(inventory.find(given).tolist(), given.values(), strict=True):
+        if term >= 0:
+            counts[term] = max(counts[term], count)
+    return counts
 
 
 def _liken(reading: Reading, progress: Progress) -> Likeness:

@@ -64,19 +64,31 @@ class Inventory:
     def key(self, term: int) -> str:
         return join_tokens([self.vocabulary.words[word] for word in self.words(term)])
 
+    def inflections(self, term: int) -> set[str]:
+        """Other keys of the term: with its first word inflected if that is a verb, or else its head noun."""
+        words, vocabulary = self.words(term), self.vocabulary
+        traits, tokens = vocabulary.traits, [vocabulary.words[word] for word in words]
+        linked = next((at for at, word in enumerate(words) if at and traits.kind[word] > k.VERBAL), len(words))
+        head = 0 if traits.verbal[words[0]] > 0.5 else linked - 1
+        forms = vocabulary.forms.get(int(traits.lemma[words[head]]), ())
+        return {join_tokens([*tokens[:head], form, *tokens[head + 1 :]]) for form in forms if form != tokens[head]}
+
     def find(self, phrases: Iterable[str]) -> np.ndarray:
         """The term of each phrase, in whatever case or inflection, or -1."""
         tokens, offsets = _flatten([self.vocabulary.translate(tokenize(phrase)) for phrase in phrases])
         hashes = _hash_terms(self.vocabulary.traits.lemma[tokens], offsets)
         return _look_up(hashes, self.lookup.table)
 
-    def extended(self, vocabulary: Vocabulary, phrases: Iterable[str]) -> "Inventory":
-        """These terms, then the phrases that are not among them. The vocabulary holds this one's and the phrases' words."""
+    def extended(self, vocabulary: Vocabulary, phrases: Iterable[str], afresh: bool = False) -> "Inventory":
+        """These terms, then the phrases that are not among them; `afresh`, all the phrases, each hiding its old term.
+
+        The vocabulary extends this inventory's with the phrases' words.
+        """
         rows = [vocabulary.translate(tokenize(phrase)) for phrase in phrases]
         tokens, offsets = _flatten(rows)
         hashes = _hash_terms(vocabulary.traits.lemma[tokens], offsets)
         firsts = np.sort(np.unique(hashes, return_index=True)[1])
-        new = firsts[_look_up(hashes[firsts], self.lookup.table) < 0]
+        new = firsts[afresh | (_look_up(hashes[firsts], self.lookup.table) < 0)]
         tokens, offsets = _flatten([rows[n] if len(rows[n]) > 1 else vocabulary.traits.lemma[rows[n]] for n in new])
         offsets = np.r_[self.offsets, self.offsets[-1] + offsets[1:]]
         return Inventory(vocabulary, np.r_[self.tokens, tokens], offsets, np.r_[self.expected, np.ones(len(new))])

@@ -1,6 +1,5 @@
 """What the compiled loops share: their decorator, a hash table, and a way onto all cores."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -8,13 +7,13 @@ from typing import Any, TypeVar
 import numpy as np
 from numba import njit
 
+from webmine.workers import CORES
+
 T = TypeVar("T")
 
 compiled: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 # For steps inside a loop: they allocate nothing, so numba need not count references to their arrays.
 step: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False)
-
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_blocks(work: Callable[[int, int], T], size: int, block: int) -> list[T]:

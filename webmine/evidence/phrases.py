@@ -10,7 +10,7 @@ from webmine.evidence import kinds as k
 from webmine.evidence.boundaries import BOUNDARY, Marked, mark
 from webmine.evidence.loops import compiled, mix, run_starts, step
 from webmine.evidence.text import Portion, Workers
-from webmine.evidence.vocabulary import NUMBER, Traits
+from webmine.evidence.vocabulary import GENITIVE, GERUND, NUMBER, PAST, Traits
 from webmine.language import Language
 
 MAX_WORDS = 6
@@ -45,25 +45,51 @@ def find_phrases(
             gathered = [_pooled(gathered)]
     runs = _pooled(gathered)
     runs = Runs(*(column[runs.counts[:, 0] >= (least + 1) // 2] for column in runs))
-    total, closed, uninflected = runs.counts.T
-    lemma_counts = np.bincount(traits.lemma, traits.count)
-    glue, lead, trail, extended = _cohesion(runs, traits.lemma, lemma_counts).T
-
-    kinds = traits.kind[runs.plain]
-    lengths, hyphens = (runs.plain > 0).sum(axis=1), (kinds == k.HYPHEN).sum(axis=1)
-    first, last = kinds[:, 0], kinds[np.arange(len(kinds)), lengths - 1]
-    tight = min(4.0, 0.3 * np.log(traits.count.sum() + 1))  # A small text cannot show as much.
-    recurs = (closed >= least * 0.6) & (closed >= 0.3 * total) & (lengths - 2 * hyphens <= MAX_WORDS)
-    compound = (runs.shape == 0) & ((glue >= tight) | (lengths == 2 * hyphens + 1))
-    opens, closes = first != k.NOMINAL, last != k.NOMINAL
-    linking = (shapes[runs.shape] == WHOLE) & (closed >= max(3, 1.5 * least)) & (closed >= 0.55 * total)
-    linking &= (glue >= np.where(opens | closes, 0.4 * tight, 1.1 * tight)) & (extended < 0.7)
-    linking &= ~closes | (trail >= 0.15)
-    linking &= ~opens | (lead >= np.where(closes, 0.25, 0.05))
-    keep = recurs & (compound | linking)
+    total, _, uninflected = runs.counts.T
+    keep = _are_phrases(runs, shapes[runs.shape] == WHOLE, traits, least)
     # Show "take part in" and "corn syrup", but "United States".
-    plain = uninflected >= np.where(traits.verbal[runs.plain[:, 0]] > 0.5, 0.03, 0.12) * total
+    plain = uninflected >= np.where(traits.verbal[runs.plain[:, 0]] > 0.5, 0.02, 0.12) * total
     return np.where(plain[:, None], runs.plain, runs.usual)[keep], total[keep]
+
+
+def _are_phrases(runs: Runs, shaped: np.ndarray, traits: Traits, least: int) -> np.ndarray:
+    total, closed, _ = runs.counts.T
+    glue, lead, trail, extended = _cohesion(runs, traits.lemma, np.bincount(traits.lemma, traits.count)).T
+    tight = min(4.0, 0.3 * np.log(traits.count.sum() + 1))  # A small text cannot show as much.
+    words, kinds = runs.usual, traits.kind[runs.usual]
+    lengths, hyphens = (words > 0).sum(axis=1), (kinds == k.HYPHEN).sum(axis=1)
+    first, last = words[:, 0], words[np.arange(len(words)), lengths - 1]
+    content, genitive = traits.kind == k.NOMINAL, traits.roles & GENITIVE != 0
+    opens, closes, name = ~content[first], ~content[last], traits.capital > 0.7
+    verbs = np.bincount(traits.stem, np.isin(traits.form, (PAST, GERUND)), len(content)) > 0
+    verb = verbs[traits.stem[first]] & (traits.verbal[first] > 0.15) & ~name[first]
+
+    compound = (runs.shape == 0) & ((glue >= tight) | (lengths == 2 * hyphens + 1)) & (closed >= 0.6 * least)
+    bound = (trail >= 0.15) | ((trail >= 0.015) & (glue >= 0.55 * tight))  # The last word belongs with the rest.
+    by_type = np.select(
+        [
+            opens & closes & (lengths == 2),  # instead of, even though
+            opens & closes & (kinds[:, 0] == k.INDEFINITE),  # a lot of
+            opens & closes,  # in spite of
+            opens,  # by accident, on the other hand
+            closes,  # due to, give up, take part in
+            verb,  # take place, come into effect
+        ],
+        [
+            np.maximum(lead, trail) >= 0.1,
+            genitive[last] & (lead >= 0.1) & (trail >= 0.5),
+            (lead >= 0.25) & bound & ~name[words].any(axis=1),
+            (lead >= np.where(genitive[first], 0.3, np.where(lengths > 2, 0.3, 0.03))) & ~name[words].any(axis=1),
+            bound & (verb | (lengths == 2)) & ~name[first],
+            glue >= 1.1 * tight,
+        ],
+        # bird of prey, Parkinson's disease, Newcastle upon Tyne
+        (glue >= 1.1 * tight) & ((genitive[words] | (kinds == k.POSSESSIVE)).any(axis=1) | (name[first] & name[last])),
+    )
+    unfinished = (lengths > 2) & ~closes & (traits.modifying[last] > 0.7)  # in the early
+    linking = shaped & by_type & ~unfinished & (glue >= 0.4 * tight) & (extended < 0.7) & (closed >= 0.55 * total)
+    recurs = (closed >= 0.3 * total) & (lengths - 2 * hyphens <= MAX_WORDS)
+    return recurs & (compound | (linking & (closed >= max(3, 1.5 * least))))
 
 
 def _letter_table() -> np.ndarray:

@@ -78,9 +78,9 @@ def category_after(page: Page, start: int) -> Filler:
         if not filler.end:
             break
         last, following = ids[filler.end - 1], kinds[filler.end]
-        if traits.roles[last] & SORTAL and traits.roles[ids[filler.end]] & GENITIVE:
-            start = filler.end + 1
-        elif traits.modifying[last] > 0.75 and (following == k.COMMA or following == k.CONJUNCTION):
+        if (traits.roles[last] & SORTAL and traits.roles[ids[filler.end]] & GENITIVE) or (
+            traits.modifying[last] > 0.75 and (following == k.COMMA or following == k.CONJUNCTION)
+        ):
             start = filler.end + 1
         elif kinds[filler.end - 1] == k.VERBAL and k.NOMINAL <= following <= k.VERBAL:
             start = filler.end

@@ -52,13 +52,22 @@ class Vocabulary:
     def numbers(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
+    @cached_property
+    def forms(self) -> dict[int, list[str]]:
+        """The words that are counted with each lemma that has inflections, itself first."""
+        forms: dict[int, list[str]] = {}
+        inflected = np.flatnonzero(self.traits.lemma != np.arange(len(self.words)))
+        for word, lemma in zip(inflected.tolist(), self.traits.lemma[inflected].tolist(), strict=True):
+            forms.setdefault(lemma, [self.words[lemma]]).append(self.words[word])
+        return forms
+
     def translate(self, words: Sequence[str]) -> np.ndarray:
         return _translation(self.numbers, words)
 
-    def spelling(self, word: int) -> str:
-        """The word in its usual case."""
+    def spelling(self, word: int, bar: float) -> str:
+        """The word with its capitals, if it has them more often than `bar`."""
         text = self.words[word]
-        if self.traits.capital[word] <= 0.6:
+        if self.traits.capital[word] <= bar:
             return text
         return text.upper() if self.traits.upper[word] > 0.5 else text.capitalize()
 
@@ -111,7 +120,7 @@ def _count_company(ids: np.ndarray, flags: np.ndarray, kinds: np.ndarray) -> np.
         word, before, after = ids[at], kinds[ids[at - 1]], kinds[ids[at + 1]]
         company[word, before] += 1
         company[word, k.KINDS + after] += 1
-        if before > k.QUOTE:
+        if before > k.QUOTE or before == k.COMMA:
             company[word, INSIDE] += 1
             company[word, CAPITALS] += flags[at] & CAPITAL != 0
             company[word, UPPERS] += flags[at] & UPPER != 0
@@ -145,7 +154,7 @@ def _find_bases(
     def fits(word: int, form: Form, base: int) -> bool:
         if form == "plural":
             same_case = abs(traits.capital[word] - traits.capital[base]) < 0.6 and traits.capital[word] < 0.8
-            return same_case and count[word] < 50 * (count[base] + 1)
+            return same_case and count[word] < 20 * (count[base] + 1)
         if form in ("comparative", "superlative"):
             forms = (language.inflection.inflect(words[base], degree) for degree in ("comparative", "superlative"))
             return traits.modifying[base] > 0.5 and all(form in numbers for form in forms)

@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
@@ -35,8 +34,6 @@ WORD_CLASSES = (
 PHRASE_LISTS = ("shapes", "sortals", "exclusions", "genitive", "negations")
 MAX_TEMPLATES = 2_000
 MAX_FILE_BYTES = 10_000_000
-# Open slots are read best where the template is specific and often used.
-PRODUCTIVE_FAMILIES = ("or", "and", "such as", "other", "list", "is a", "alias", "bracketed or", "including", "type")
 
 
 class Language:
@@ -89,31 +86,9 @@ class Language:
         fillers = {"X": x, "Y": y} | ({"Z": z} if z else {})
         return list(dict.fromkeys(query for wording in template.wordings for query in self._fill(wording, fillers)))
 
-    def half_filled(self, phrase: str) -> list[tuple[Template, str]]:
-        """Queries that hold the phrase in one slot and stop at the other, the most productive first."""
-        ranked: list[tuple[tuple[int, int], Template, str]] = []
-        earlier: Counter[str] = Counter()
-        for template in self.templates:
-            if template.relation == "unconfirmed" or template.against:
-                continue
-            family = (*PRODUCTIVE_FAMILIES, template.family).index(template.family)
-            for slot, (choice, wording) in product("XY", enumerate(template.wordings)):
-                rank = (choice + earlier[template.family] + (family == len(PRODUCTIVE_FAMILIES)), family)
-                ranked += [(rank, template, query) for query in self._fill(wording, {slot: phrase})]
-            earlier[template.family] += 2
-        queries: dict[str, Template] = {}
-        for _, template, query in sorted(ranked, key=lambda entry: entry[0]):
-            if _words(query) > _words(phrase):  # A mark alone narrows nothing on most services.
-                queries.setdefault(query, template)
-        return [(template, query) for query, template in queries.items()]
-
     def _fill(self, wording: Wording, fillers: Mapping[str, str]) -> Iterator[str]:
-        """The stretch of a wording that reaches from the filled slots to the nearest open ones."""
-        slots = [(i, part.name in fillers) for i, part in enumerate(wording) if isinstance(part, Slot)]
-        first = next(i for i, is_filled in slots if is_filled)
-        start = max((i + 1 for i, is_filled in slots if i < first), default=0)
-        end = min((i for i, is_filled in slots if i > first and not is_filled), default=len(wording))
-        choices = [self._numbers(fillers[p.name], p) if isinstance(p, Slot) else [p] for p in wording[start:end]]
+        end = next((i for i, p in enumerate(wording) if isinstance(p, Slot) and p.name not in fillers), len(wording))
+        choices = [self._numbers(fillers[p.name], p) if isinstance(p, Slot) else [p] for p in wording[:end]]
         for parts in product(*choices):
             articles = [self._articles(parts[i + 1 :]) if part == ARTICLE else [part] for i, part in enumerate(parts)]
             for words in product(*articles):
@@ -125,10 +100,6 @@ class Language:
 
     def _articles(self, following: Sequence[str]) -> list[str]:
         return [self.inflection.article(following[0])] if following else sorted(self.inflection.articles.values())
-
-
-def _words(phrase: str) -> int:
-    return len(re.findall(r"\w+", phrase))
 
 
 def _lists(definition: Mapping[str, Any], table: str, names: Sequence[str]) -> dict[str, list[str]]:

@@ -114,5 +114,5 @@ def _check_slots(template: Template) -> None:
     for wording in template.wordings:
         if any(isinstance(a, Slot) and isinstance(b, Slot) for a, b in pairwise(wording)):
             raise WebmineError(f"{name} needs a word or a mark between its slots")
-        if "Z" in slots and not isinstance(wording[-1], Slot):
-            raise WebmineError(f"{name} is a list, so it must end with a slot")
+        if "Z" in slots and not (isinstance(wording[-1], Slot) and wording[-1].name == "Z"):
+            raise WebmineError(f"{name} is a list, so it must end with Z; its members match in any order")

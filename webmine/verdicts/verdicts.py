@@ -47,7 +47,7 @@ class Verdicts:
 def judge(
     evidence: Evidence, pairs: np.ndarray, *, model: Model | None = None, progress: Progress = silent
 ) -> Verdicts:
-    """A verdict for each row of two terms, in order. A term that was never seen makes its pairs unconfirmed."""
+    """A verdict for each row of two terms, in order. Forms of one phrase are variants; a term never seen has no relation."""
     features, weigh = Features(evidence), model or load_model()
     a, b = np.minimum(*pairs.T), np.maximum(*pairs.T)
     order = np.argsort(a, kind="stable")
@@ -64,6 +64,8 @@ def judge(
     turned = np.flatnonzero(pairs[:, 0] != a)
     outputs[turned] = outputs[turned][:, REVERSED]
     outputs[np.minimum(evidence.seen[a], evidence.seen[b]) == 0] = np.arange(outputs.shape[1]) == UNCONFIRMED
+    forms = evidence.inventory.stems[a] == evidence.inventory.stems[b]
+    outputs[forms] = np.isin(np.arange(outputs.shape[1]), [RELATIONS.index("variant"), len(RELATIONS)])
     probabilities = outputs[:, :-1]
     relation = probabilities[:, :UNCONFIRMED].argmax(axis=1)
     best = probabilities[np.arange(len(pairs)), relation]

@@ -44,3 +44,6 @@ CREATE TABLE support (
     phrase TEXT NOT NULL, alternative TEXT NOT NULL, rank INTEGER NOT NULL, kind TEXT NOT NULL,
     label TEXT NOT NULL, quote INTEGER NOT NULL REFERENCES quotes, PRIMARY KEY (phrase, alternative, rank)
 ) WITHOUT ROWID;
+
+-- Each call of `verify`, so that `replay` can judge its pairs again. `pairs` is a JSON list of two keys each.
+CREATE TABLE verifications (id INTEGER PRIMARY KEY, source TEXT, pairs TEXT NOT NULL);

@@ -1,0 +1,110 @@
+"""Pairs to fit on: features from a text's Evidence, targets from WordNet."""
+
+import csv
+from collections.abc import Collection, Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fitting.wordnet import UNCONFIRMED, WordNet, held_out, reserved, targets
+from webmine.evidence import Evidence
+from webmine.evidence.windows import NAMED
+from webmine.verdicts import propose
+from webmine.verdicts.features import Features
+
+NEGATIVES_KEPT = 0.35  # of the candidates that WordNet does not relate; their weight makes up for the rest
+MISSED_WEIGHT = 0.3  # of related pairs that were no candidates, which `verify` may be given all the same
+RANDOM_WEIGHT = 4.0
+
+
+class Examples(NamedTuple):
+    shared: np.ndarray
+    forward: np.ndarray
+    backward: np.ndarray
+    targets: np.ndarray
+    weight: np.ndarray
+    reserved: np.ndarray  # has a term of the slice that designs are chosen on
+    proposed: np.ndarray
+
+    def take(self, rows: np.ndarray) -> "Examples":
+        return Examples(*(column[rows] for column in self))
+
+
+def joined(parts: Sequence[Examples]) -> Examples:
+    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def gold_pairs(folder: Path) -> set[frozenset[str]]:
+    """The pairs in every table of a folder of test sets."""
+    pairs = set()
+    for path in folder.glob("*.tsv"):
+        with path.open(encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+                for columns in ("word1", "word2"), ("phrase1", "phrase2"), ("premise_pred", "hypothesis_pred"):
+                    if columns[0] in row:
+                        pairs.add(frozenset(row[column].lower() for column in columns))
+    return pairs
+
+
+def make_examples(
+    evidence: Evidence, wordnet: WordNet, gold: Collection[frozenset[str]], focus: Sequence[str] | None = None
+) -> Examples:
+    random = np.random.default_rng(0)
+    keys = [evidence.inventory.key(term) for term in range(len(evidence))]
+    named = (evidence.reading.usage[:, NAMED] > 0.6 * evidence.seen).tolist()
+    entries = [None if held_out(key) else wordnet.entry(key, name) for key, name in zip(keys, named, strict=True)]
+    usable = np.array([entry is not None and not any(map(held_out, entry.bases)) for entry in entries])
+    usable &= evidence.seen > 0
+    terms = {keys[term]: term for term in np.flatnonzero(usable).tolist()}
+    gold_terms = [sorted(pair) for pair in gold if len(pair) == 2 and not any(map(held_out, pair))]
+    found = evidence.inventory.stems[evidence.inventory.find(phrase for pair in gold_terms for phrase in pair)]
+    barred, stems = set(map(frozenset, found.reshape(-1, 2).tolist())), evidence.inventory.stems.tolist()
+
+    proposed = propose(evidence, focus)
+    weights = dict.fromkeys(map(frozenset, proposed[usable[proposed].all(axis=1)].tolist()), 1.0)
+    firsts = [term for key, term in terms.items() if focus is None or key in focus]
+    missed = [(a, terms[word]) for a in firsts for word in sorted(wordnet.relatives(entries[a])) if word in terms]
+    odds = np.sqrt(evidence.seen[usable], dtype=float)
+    chance = random.choice(np.flatnonzero(usable), (len(weights) // 5, 2), p=odds / odds.sum())
+    for pairs, weight in (random.permutation(missed)[: len(weights) // 5], MISSED_WEIGHT), (chance, RANDOM_WEIGHT):
+        weights = dict.fromkeys(map(frozenset, pairs.tolist()), weight) | weights
+
+    rows = []
+    for pair, weight in weights.items():
+        a, b = min(pair), max(pair)
+        spellings = (frozenset((x, y)) for x in entries[a].bases for y in entries[b].bases)
+        if (
+            entries[a].bases & entries[b].bases
+            or frozenset((stems[a], stems[b])) in barred
+            or any(s in gold for s in spellings)
+        ):
+            continue
+        same = bool(entries[a].senses & entries[b].senses)
+        target = targets(entries[a], entries[b], same and _respelled(keys[a], keys[b]))
+        thinned = target[UNCONFIRMED] == 1 and weight == 1
+        if not thinned or random.random() < NEGATIVES_KEPT:
+            rows.append((a, b, weight / NEGATIVES_KEPT if thinned else weight, weight == 1, *target))
+    table = np.array(sorted(rows))
+    a, b = table[:, :2].astype(np.int64).T
+    features, blocks = Features(evidence), range(0, len(table), 4096)
+    parts = zip(*(features(a[at : at + 4096], b[at : at + 4096]) for at in blocks), strict=True)
+    kept_aside = np.array([reserved(key) for key in keys])
+    return Examples(
+        *(np.concatenate(part).astype(np.float16) for part in parts),
+        table[:, 4:].astype(np.float32),
+        table[:, 2].astype(np.float32),
+        kept_aside[a] | kept_aside[b],
+        table[:, 3] > 0,
+    )
+
+
+def _respelled(a: str, b: str) -> bool:
+    """Whether two synonyms are one expression: nearly the same letters, or an abbreviation and its words."""
+    short, long = sorted((a.replace("-", " "), b.replace("-", " ")), key=len)
+    initials = "".join(word[0] for word in long.split() if len(word) > 3)
+    bare = [text.replace(" ", "") for text in (short, long)]
+    if len(initials) > 1 and len(short) <= len(initials) + 2 and all(letter in short for letter in initials):
+        return True
+    return len(bare[1]) - len(bare[0]) <= 2 and SequenceMatcher(None, *bare).ratio() >= 0.8

@@ -1,0 +1,33 @@
+"""From Evidence to stored results: how both `mine` and `crawl` end."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+import numpy as np
+
+from webmine.evidence import Evidence, Text
+from webmine.progress import Progress, silent
+from webmine.session.evidence import StoredEvidence
+from webmine.session.results import store_results
+from webmine.verdicts import findings, judge, propose
+
+
+def conclude(
+    stored: StoredEvidence,
+    evidence: Evidence,
+    text: Text | None,
+    *,
+    focus: Sequence[str] | None = None,
+    unsettled: Collection[str] = (),
+    replace: bool = True,
+    progress: Progress = silent,
+) -> None:
+    """Judge every candidate, or those about the `focus`, and store what is found.
+
+    Pairs about `unsettled` phrases are pending unless verified. With no text, only stored quotes can be used.
+    """
+    verdicts = findings(evidence, judge(evidence, propose(evidence, focus), progress=progress))
+    verdicts = verdicts.with_pending(np.isin(verdicts.pairs, evidence.inventory.find(unsettled)).any(axis=1))
+    progress("Storing results", 0, 1)
+    store_results(stored.session, evidence, verdicts, partial(stored.quote_ids, text=text), replace=replace)
+    progress("Storing results", 1, 1)
