@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import orjson
 import pytest
-from services import QUICK, serve, status, wiki_reply  # noqa: F401
+from services import QUICK, status, wiki_reply
 
 from webmine.errors import WebmineError
 from webmine.gather.asking import PROBE, Asker, open_asker
@@ -16,6 +16,7 @@ from webmine.session.status import summarise
 from webmine.sources import SourceOptions
 
 OPTIONS = SourceOptions(**QUICK, attempts=1)
+UNLIMITED = Budget()
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def asked(server):
     return [phrase_of(seen) for seen in server.seen]
 
 
-def ask(session, server, *rounds, budget=Budget(), options=OPTIONS, **settings):
+def ask(session, server, *rounds, budget=UNLIMITED, options=OPTIONS, **settings):
     """The counts of the last round ("unasked" or None for none), and the asker."""
 
     async def run():

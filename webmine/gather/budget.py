@@ -36,7 +36,9 @@ class Budget:
 
 def requests_per_query(capabilities: Capabilities) -> float:
     """For a query with all the snippets that the source gives, if nothing fails."""
-    return ceil(capabilities.snippets / (capabilities.snippets_per_request or capabilities.snippets)) / capabilities.batch
+    return (
+        ceil(capabilities.snippets / (capabilities.snippets_per_request or capabilities.snippets)) / capabilities.batch
+    )
 
 
 def _or_inf(limit: int | None) -> float:

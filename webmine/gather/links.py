@@ -6,9 +6,10 @@ A query for "hot or cold" also finds every "either hot or cold", so many templat
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from hashlib import blake2b
 from typing import NamedTuple
 
-from webmine.language import Language, Template
+from webmine.language import Language, Template, load_language
 from webmine.records import Relation, converse
 from webmine.text import tokenize
 
@@ -29,11 +30,13 @@ class Link(NamedTuple):
 def links_of(language: Language, punctuation: bool) -> list[Link]:
     """The most productive first: the short ones, from the first templates of a family, in their plainest wording.
 
-    For a source that ignores `punctuation`, links that differ only in it are one, and a bare mark leaves no words.
+    A user's own templates count as short and first. For a source that ignores `punctuation`, links that differ only in
+    it are one, and a bare mark leaves no words.
     """
     relations: defaultdict[Link, set[Relation]] = defaultdict(set)
     weights: defaultdict[Link, float] = defaultdict(float)
     earlier: Counter[str] = Counter()
+    built_in = set(load_language().templates)
     for template in language.templates:
         if template.relation == "unconfirmed" or template.against:
             continue
@@ -44,10 +47,17 @@ def links_of(language: Language, punctuation: bool) -> list[Link]:
             wording = wordings.setdefault(link.words, len(wordings))
             mixed = template.relation != "broader" and link.left_plural != link.right_plural
             relations[link].add(relation)
-            weights[link] += 1 / (length * (wording + earlier[template.family]) * (1 + 3 * mixed))
+            rank = length * (wording + earlier[template.family]) if template in built_in else 1 + wording
+            weights[link] += 1 / (rank * (1 + 3 * mixed))
     best = max(weights.values(), default=1)
     links = [link._replace(relations=frozenset(relations[link]), weight=weights[link] / best) for link in weights]
     return sorted(links, key=lambda link: -link.weight)
+
+
+def templates_digest(language: Language) -> str:
+    """Changes when other queries would be asked."""
+    links = sorted(link[:3] for link in links_of(language, True))
+    return blake2b(repr(links).encode(), digest_size=4).hexdigest()
 
 
 def _links_in(template: Template, language: Language) -> Iterator[tuple[Link, Relation, int]]:

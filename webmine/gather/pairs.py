@@ -33,7 +33,7 @@ async def ask_about_pairs(
 
 
 async def _inquire(asker: Asker, language: Language, doubt: Doubt) -> Inquiry:
-    inquiry = Inquiry(asker, language, PAIR_EFFORT)
+    inquiry = Inquiry(asker, language, PAIR_EFFORT, PHRASE_SNIPPETS)
     forms = [*inquiry.forms(doubt.phrase), *inquiry.forms(doubt.alternative)]
     await inquiry.ask(forms, PHRASE_SNIPPETS, len(forms), bare=True)
     await inquiry.ask_filled([doubt], TEMPLATE_SNIPPETS, inquiry.left)

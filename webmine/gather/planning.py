@@ -13,8 +13,6 @@ from webmine.session.answers import Query
 from webmine.sources.base import Answer
 from webmine.text import MAX_PHRASE_CHARACTERS, join_tokens, tokenize
 
-OPENING_ROUNDS = (0.5, 0.6, 1)  # the share of what is left for half-filled templates that each round may take
-
 
 class Doubt(NamedTuple):
     """A pair that more hits could settle, with the chance of each relation that its alternative may have."""
@@ -25,13 +23,14 @@ class Doubt(NamedTuple):
 
 
 class Inquiry:
-    """A bounded series of queries. What it asks next depends on its own answers alone, so it can be repeated exactly."""
+    """A bounded series of queries. Each depends only on the answers before it, so it can be repeated exactly."""
 
-    def __init__(self, asker: Asker, language: Language, effort: int) -> None:
+    def __init__(self, asker: Asker, language: Language, effort: int, snippets: int) -> None:
         self.left = effort  # queries
         self.answers: dict[Query, Answer] = {}
         self.cut_short = False  # a query went unasked
         self._asker, self._language = asker, language
+        self._snippets = min(snippets, asker.capabilities.snippets)  # the most for any query
         self._asked: set[Tokens] = set()
         self._drained: set[Tokens] = set()  # queries whose every hit is among the snippets
         self._links = links_of(language, asker.capabilities.punctuation)
@@ -53,7 +52,7 @@ class Inquiry:
         self, queries: Iterable[Tokens], limit: int, most: int, *, bare: bool = False
     ) -> dict[Tokens, Answer]:
         """Ask the first `most` queries that can still tell something. `bare` ones are phrases with no words around."""
-        limit = min(limit, self._asker.capabilities.snippets)
+        limit = min(limit, self._snippets)
         chosen = list(islice(self._fresh(queries, bare), max(0, min(most, self.left))))
         self.left -= len(chosen)
         phrases = list(map(join_tokens, chosen))
@@ -68,27 +67,23 @@ class Inquiry:
         return found
 
     async def ask_half_filled(self, phrase: str, limit: int, most: int) -> None:
-        """Grow queries outward from a phrase, word by word, while they have more hits than snippets.
+        """Grow queries from a phrase towards an open slot, by one word at each call, while they have unseen hits.
 
         If "tin is" brings all its hits, nothing is left for "tin is a", "tin is a type of" or "tin is also called".
         """
-        floor = self.left - most
-        for share in OPENING_ROUNDS:
-            await self.ask(self._openings(phrase), limit, round(share * (self.left - floor)))
+        await self.ask(self._openings(phrase), limit, most)
 
     async def ask_filled(self, doubts: Iterable[Doubt], limit: int, most: int) -> None:
-        """Ask the filled templates with most to change: the productive ones, for the likely relation of a likely pair."""
+        """Ask the filled templates with most to change: productive ones, for a likely relation of a likely pair."""
         ranked = merge(*(self._fillings(doubt) for doubt in doubts), key=lambda entry: -entry[0])
         await self.ask((query for _, query in ranked), limit, most)
 
-    async def ask_lists(
-        self, phrase: str, doubtful: Sequence[str], siblings: Sequence[str], limit: int, most: int
-    ) -> None:
-        """Ask three-slot templates in which a known sibling stands between a phrase and a doubtful one."""
+    async def ask_lists(self, doubts: Iterable[Doubt], siblings: Sequence[str], limit: int, most: int) -> None:
+        """Ask three-slot templates in which a known sibling of the phrase stands between the two of a doubt."""
         lists = [template for template in self._language.templates if "Z" in template.slots]
         queries = (
             tuple(tokenize(query))
-            for other in doubtful
+            for phrase, other, _ in sorted(doubts, key=lambda doubt: -doubt.chances.get("sibling", 0))[:most]
             for sibling in siblings
             for template in lists
             for first, last in ((phrase, other), (other, phrase))
@@ -127,10 +122,10 @@ class Inquiry:
                 yield query
 
     def _is_drained(self, answer: Answer, limit: int, bare: bool) -> bool:
-        """A page may hold a bare phrase many times and show it once. A doubtful count says less than a short reply."""
+        """A page may hold a bare phrase many times and show it once. A short reply says more than any count."""
         if answer.count is None or (bare and answer.count and self._asker.capabilities.unit == "pages"):
             return False
-        return answer.count <= limit if answer.outcome == "exact" else len(answer.snippets) <= limit / 2
+        return (answer.outcome == "exact" and answer.count <= limit) or len(answer.snippets) <= limit / 2
 
 
 def _worth(link: Link, chances: Mapping[Relation, float]) -> float:

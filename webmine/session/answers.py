@@ -38,8 +38,8 @@ class Answers:
 
     def __init__(self, session: Session, source_id: int) -> None:
         self.session, self.id = session, source_id
-        query = "SELECT name, capabilities FROM sources WHERE id = ?"
-        self.name, capabilities = session.db.execute(query, [source_id]).fetchone()
+        query = "SELECT name, fingerprint, capabilities FROM sources WHERE id = ?"
+        self.name, self.fingerprint, capabilities = session.db.execute(query, [source_id]).fetchone()
         self.capabilities = Capabilities(**json.loads(capabilities))
 
     @classmethod
@@ -108,8 +108,8 @@ class Answers:
     def read(self, ids: Iterable[int]) -> Iterator[tuple[Query, Answer]]:
         """The queries with these row numbers, in the order given, and their answers."""
         rows = self.session.db.execute(
-            f"""SELECT snippet_limit, {ANSWER} FROM json_each(?) AS wanted CROSS JOIN queries ON queries.id = wanted.value
-            LEFT JOIN snippets ON snippets.query = queries.id""",
+            f"""SELECT snippet_limit, {ANSWER} FROM json_each(?) AS wanted
+            CROSS JOIN queries ON queries.id = wanted.value LEFT JOIN snippets ON snippets.query = queries.id""",
             [_json(ids)],
         )
         return ((Query(phrase, limit), _answer(*row)) for limit, phrase, *row in rows)

@@ -1,7 +1,7 @@
 """The phrases that a crawl has visited and those it means to, for one source."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -78,14 +78,15 @@ class Frontier:
         return planned
 
     def record(self, phrase: str, state: State, queries: Sequence[int]) -> None:
+        """Until a visit ends, it also keeps the queries of an earlier one."""
+        if state == "planned":
+            query = "SELECT coalesce(queries, '[]') FROM frontier WHERE source = ? AND phrase = ?"
+            (earlier,) = self._db.execute(query, [self._source, phrase]).fetchone()
+            queries = list(dict.fromkeys([*json.loads(earlier), *queries]))
         self._db.execute(
             "UPDATE frontier SET state = ?, queries = ? WHERE source = ? AND phrase = ?",
             [state, json.dumps(queries, separators=(",", ":")), self._source, phrase],
         )
-
-    def stops(self, phrases: Iterable[str]) -> Mapping[str, Stop]:
-        query = "SELECT phrase, depth, priority FROM frontier WHERE source = ? AND phrase = ?"
-        return {phrase: Stop(*self._db.execute(query, [self._source, phrase]).fetchone()) for phrase in phrases}
 
     def log_wave(self, visited: int, verified: int) -> None:
         """Add a row to the crawl's history, given the visits that a wave added and the session's verified pairs."""
@@ -103,7 +104,7 @@ class Frontier:
             WHERE source = ? AND wave IS NOT NULL AND queries IS NOT NULL ORDER BY wave, phrase""",
             [self._source],
         )
-        return [Visited(*row[:4], json.loads(row[4])) for row in rows]
+        return [Visited._make([*row, json.loads(queries)]) for *row, queries in rows]
 
     def _planned(self) -> dict[int, tuple[int, list[Stop]]]:
         rows = self._db.execute(

@@ -1,5 +1,7 @@
-"""A session in figures. They come from running totals and indexes, so a large session answers as fast as a small one."""
+"""A session in figures. They come from running totals and indexes, so a large session answers quickly."""
 
+import json
+from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from webmine.records import RELATIONS, Status
@@ -54,6 +56,13 @@ def count_pairs(session: Session, status: Status) -> int:
     relations = [relation for relation in RELATIONS if relation != "unconfirmed" or status == "pending"]
     query = "SELECT count(*) FROM verdicts WHERE relation = ? AND status = ?"
     return sum(session.db.execute(query, [relation, status]).fetchone()[0] for relation in relations)
+
+
+def count_verified_about(session: Session, phrases: Sequence[str]) -> int:
+    """The verified pairs that hold one of these phrases."""
+    query = """WITH given AS (SELECT value FROM json_each(?))
+        SELECT count(*) FROM verdicts WHERE (phrase IN given OR alternative IN given) AND +status = 'verified'"""
+    return session.db.execute(query, [json.dumps(phrases)]).fetchone()[0]
 
 
 def _failures(session: Session, source_id: int) -> dict[str, int]:

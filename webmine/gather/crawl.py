@@ -1,0 +1,110 @@
+"""The crawl: waves of visits, several under way at once, and committed in the order in which they were planned.
+
+What a wave asks depends only on its own answers, and which phrases it holds only on the waves committed before it was
+planned. So a crawl asks the same queries whatever their timing, and however often it is killed and resumed.
+"""
+
+import asyncio
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import NamedTuple
+
+from webmine.gather.asking import Asker
+from webmine.gather.judging import Judged
+from webmine.gather.links import templates_digest
+from webmine.gather.visiting import Visit, pick_seeds, visit_all
+from webmine.language import Language
+from webmine.progress import Progress
+from webmine.session.frontier import Frontier, State, Stop
+from webmine.session.status import count_pairs, count_verified_about
+
+WAVE_SIZE = 6  # visits that are judged together
+WAVES_AHEAD = 4  # waves under way, so that some are asking while another is judged
+DECAY = 0.8  # of priority, with each step from a seed
+
+
+class Wave(NamedTuple):
+    visits: list[Visit]
+    task: asyncio.Task[Judged | None]  # None if a query went unasked
+
+
+class Crawl:
+    """Visits the frontier's best phrases until the asker stops or none is left."""
+
+    def __init__(self, asker: Asker, language: Language, snippets: int, progress: Progress) -> None:
+        self._asker, self._language, self._snippets, self._progress = asker, language, snippets, progress
+        self._session, self._frontier = asker.answers.session, Frontier(asker.answers)
+        self._templates = templates_digest(language)
+        self._verified = count_pairs(self._session, "verified")
+        self._under_way: dict[int, Wave] = {}
+
+    async def run(self, seeds: list[str]) -> int:
+        """Gives the number of visits in which a query failed."""
+        failed = 0
+        with ThreadPoolExecutor(1) as analysis:
+            if not seeds and not self._frontier.seeds():
+                seeds = await pick_seeds(self._asker, self._language, self._snippets, analysis)
+            with self._session.db.atomic():
+                self._frontier.add_seeds(seeds)
+                effort = self._asker.budget.effort(len(self._frontier.seeds()), self._asker.capabilities)
+                self._frontier.reopen(effort, self._templates)
+            try:
+                while self._start_waves(effort, analysis):
+                    number, wave = next(iter(self._under_way.items()))
+                    if not (judged := await self._wait_for(wave)):
+                        await asyncio.wait([other.task for other in self._under_way.values()])  # They are paid for.
+                        break
+                    self._commit(wave, judged)
+                    del self._under_way[number]
+                    failed += sum(visit.inquiry.failed for visit in wave.visits)
+            finally:
+                await self._abandon()
+        return failed
+
+    def _start_waves(self, effort: int, analysis: Executor) -> bool:
+        """Near the end of the budget waves go one at a time, so that it always runs out at the same query."""
+        with self._session.db.atomic():
+            planned = self._frontier.plan(WAVES_AHEAD, WAVE_SIZE, effort, self._templates)
+        for number, (allowed, stops) in planned.items():
+            if number in self._under_way:
+                continue
+            promised = sum(visit.inquiry.left for wave in self._under_way.values() for visit in wave.visits)
+            if self._under_way and promised + allowed * len(stops) > self._asker.room:
+                break
+            visits = [Visit(stop, self._asker, self._language, allowed, self._snippets) for stop in stops]
+            self._under_way[number] = Wave(visits, asyncio.create_task(visit_all(visits, self._language, analysis)))
+        return bool(self._under_way)
+
+    async def _wait_for(self, wave: Wave) -> Judged | None:
+        while not wave.task.done():
+            self._progress("Queries", self._asker.queries, self._asker.budget.queries)
+            self._progress("Verified pairs", self._verified, None)
+            await asyncio.wait([wave.task], timeout=0.25)
+        return wave.task.result()
+
+    def _commit(self, wave: Wave, judged: Judged) -> None:
+        """A wave's verdicts, the phrases that they lead to and the end of its visits: all or none."""
+        phrases = [visit.stop.phrase for visit in wave.visits]
+        with self._session.db.atomic():
+            for visit in wave.visits:
+                self._record(visit, "failed" if visit.inquiry.failed else "visited")
+                _, depth, priority = visit.stop
+                leads = judged.leads(visit.stop.phrase)
+                self._frontier.add(Stop(lead, depth + 1, round(DECAY * priority * odds, 6)) for lead, odds in leads)
+            self._verified -= count_verified_about(self._session, phrases)
+            judged.store(self._session, [visit.stop.phrase for visit in wave.visits if visit.inquiry.failed])
+            self._verified += count_verified_about(self._session, phrases)
+            self._frontier.log_wave(len(phrases), self._verified)
+
+    async def _abandon(self) -> None:
+        """Unfinished visits stay planned, with a note of what they got, so that it counts in the results."""
+        for wave in self._under_way.values():
+            wave.task.cancel()
+        await asyncio.gather(*(wave.task for wave in self._under_way.values()), return_exceptions=True)
+        with self._session.db.atomic():
+            for wave in self._under_way.values():
+                for visit in wave.visits:
+                    if visit.inquiry.answers:
+                        self._record(visit, "planned")
+
+    def _record(self, visit: Visit, state: State) -> None:
+        self._frontier.record(visit.stop.phrase, state, self._asker.answers.ids(visit.inquiry.answers))

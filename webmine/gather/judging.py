@@ -1,0 +1,65 @@
+"""Verdicts on the pairs about some visited phrases, from those visits' answers alone."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from webmine.evidence import Evidence, Sample, read_evidence
+from webmine.gather.findings import Findings
+from webmine.gather.planning import Doubt
+from webmine.language import Language
+from webmine.records import RELATIONS, Relation, converse
+from webmine.session import Session
+from webmine.session.results import quoting, store_results
+from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
+
+DOUBTS, SIBLINGS, LEADS = 20, 2, 12  # the most for one phrase
+LEAST_DOUBT = 0.1  # a pair less likely than this to be related is settled
+
+
+@dataclass
+class Judged:
+    text: Sample
+    evidence: Evidence
+    verdicts: Verdicts
+
+    def doubts(self, phrase: str) -> list[Doubt]:
+        """The likeliest pairs that no hit has verified."""
+        unverified = (Doubt(phrase, other, chances) for other, chances, verified in self._about(phrase) if not verified)
+        return [doubt for doubt in unverified if sum(doubt.chances.values()) >= LEAST_DOUBT][:DOUBTS]
+
+    def siblings(self, phrase: str) -> list[str]:
+        verified = ((other, chances) for other, chances, verified in self._about(phrase) if verified)
+        return [other for other, chances in verified if chances["sibling"] == max(chances.values())][:SIBLINGS]
+
+    def leads(self, phrase: str) -> list[tuple[str, float]]:
+        """The phrases worth visiting next, and how much. Broader ones lead away from the seeds, so they count less."""
+        worth = [
+            (other, (sum(chances.values()) - chances["broader"] / 2 - chances["variant"]) * (1 if verified else 0.7))
+            for other, chances, verified in self._about(phrase)
+            if not self.evidence.language.is_function_word(other)
+        ]
+        return sorted(worth, key=lambda lead: -lead[1])[:LEADS]
+
+    def store(self, session: Session, unsettled: Collection[str], *, replace: bool = False) -> None:
+        """Pairs about `unsettled` phrases are pending unless verified."""
+        found = findings(self.evidence, self.verdicts)
+        found = found.with_pending(np.isin(found.pairs, self.evidence.inventory.find(unsettled)).any(axis=1))
+        store_results(session, self.evidence, found, quoting(session, self.text), replace=replace)
+
+    def _about(self, phrase: str) -> Iterator[tuple[str, dict[Relation, float], bool]]:
+        """Each alternative, the likeliest first, with the chance of each relation and whether it is verified."""
+        inventory, verdicts = self.evidence.inventory, self.verdicts
+        rows, sides = np.nonzero(verdicts.pairs == inventory.find([phrase])[0])
+        order = np.argsort(verdicts.probabilities[rows, -1], kind="stable")[: 4 * DOUBTS]
+        for row, side in zip(rows[order], sides[order], strict=True):
+            relations = [converse(relation) if side else relation for relation in RELATIONS[:-1]]
+            chances = dict(zip(relations, verdicts.probabilities[row].tolist(), strict=False))
+            yield inventory.key(verdicts.pairs[row, 1 - side]), chances, STATUSES[verdicts.status[row]] == "verified"
+
+
+def judge_findings(found: Findings, phrases: Sequence[str], language: Language) -> Judged:
+    text = Sample(found.snippets)
+    evidence = read_evidence(text, language, wanted=phrases, counts=found.counts)
+    return Judged(text, evidence, judge(evidence, propose(evidence, phrases)))
