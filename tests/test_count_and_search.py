@@ -107,6 +107,11 @@ def test_estimates_and_lower_bounds_are_marked(cli, serve):
     assert "at least 1" in cli("search", searx, "tin", *QUICK_FLAGS).stderr
 
 
+def test_web_text_cannot_become_a_spreadsheet_formula(cli, serve):
+    result = cli("search", f"searxng+{serve(searx_reply('=SUM(A1) of tin')).url}", "tin", *QUICK_FLAGS)
+    assert rows(result)[1][:2] == ["'=SUM(A1) of ", "tin"]
+
+
 def test_counts_paid_for_before_a_refusal_are_printed(cli, serve):
     server = serve(serp_reply(8400, "Tin."), status(401, {"error": "Key hush was revoked."}))
     result = cli("count", f"serpapi+{server.url}", "tin", "lead", "gold", *QUICK_FLAGS, env={"SERPAPI_API_KEY": "hush"})

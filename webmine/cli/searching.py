@@ -13,6 +13,7 @@ from webmine.cli.output import note, print_table, printable, progress_display
 from webmine.cli.reading import encoding_option
 from webmine.errors import WebmineError
 from webmine.progress import silent
+from webmine.readers.formulas import guard
 from webmine.records import Snippet
 from webmine.sources import SourceOptions, is_service
 
@@ -78,7 +79,7 @@ def search(source: str, phrase: str, limit: int, options: SourceOptions) -> None
     if sys.stdout.isatty():
         _print_aligned(rows)
     else:
-        print_table(("left", "match", "right", "title", "url"), rows)
+        print_table(("left", "match", "right", "title", "url"), ([guard(cell) for cell in row] for row in rows))
     note(f"Count: {QUALIFIERS[answer.outcome]}{answer.count:,}. Shown: {len(rows):,}.")
 
 
