@@ -188,6 +188,7 @@ def test_solr_takes_strong_inferred_pairs_and_one_way_rules_on_request(session_o
         ("big", "large", "equivalent", 0.6, "inferred"),
         ("espresso", "coffee", "broader"),
         ("coffee", "latte", "narrower"),
+        ("coffee", "iced coffee", "narrower"),
         ("coffee", "tea", "sibling"),
     )
     assert rules(session) == ["tumor, tumour"]

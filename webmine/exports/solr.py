@@ -34,10 +34,10 @@ def write_solr(chosen: Chosen, out: TextIO) -> int:
             continue
         if relation in SAME_MEANING:
             same.append((phrase, alternative))
-        elif relation == "narrower":
-            narrower[phrase].append(alternative)
-        else:
-            narrower[alternative].append(phrase)
+            continue
+        general, specific = (phrase, alternative) if relation == "narrower" else (alternative, phrase)
+        if f" {general.key} " not in f" {specific.key} ":  # A search for "coffee" finds "iced coffee" as it is.
+            narrower[general].append(specific)
     rules = [_listed(group) for group in groups(same, overlapping=True)]
     # The left side of a one-way rule is replaced, so it is repeated on the right.
     rules += [f"{_listed([term])} => {_listed([term, *kinds])}" for term, kinds in narrower.items()]
