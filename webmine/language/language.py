@@ -31,7 +31,7 @@ WORD_CLASSES = (
     "adverb",
     "numeral",
 )
-PHRASE_LISTS = ("shapes", "sortals", "exclusions", "genitive", "negations")
+PHRASE_LISTS = ("shapes", "sortals", "exclusions", "genitive", "negations", "copulas", "denials")
 MAX_TEMPLATES = 2_000
 MAX_FILE_BYTES = 10_000_000
 
@@ -53,8 +53,9 @@ class Language:
         }
         lists = _lists(definition, "phrases", PHRASE_LISTS)
         self.shapes, self.sortals, self.exclusions, self.genitives, self.negations = map(
-            lists.__getitem__, PHRASE_LISTS
+            lists.__getitem__, PHRASE_LISTS[:5]
         )
+        self.copulas, self.denials = lists["copulas"], lists["denials"]
         if bad := [shape for shape in self.shapes if not re.fullmatch("[WPDASC']{2,5}", shape)]:
             raise WebmineError(f"the shape {bad[0]} must be two to five of the letters W, P, D, A, S, C and '")
         try:
