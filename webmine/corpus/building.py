@@ -76,7 +76,7 @@ class _Build:
         if built.sentences:
             words = self.vocabulary.merge(built.words, built.word_counts, batch.with_suffix(".words"))
             tokens = int(built.word_counts.sum())
-            self.shards.append(ShardEntry(batch.stem, built.checksum, words, tokens, built.sentences))
+            self.shards.append(ShardEntry(batch.stem, built.checksum, words, tokens, built.sentences, built.token_bits))
 
     def finish(self) -> None:
         if not self.shards:

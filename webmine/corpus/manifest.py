@@ -18,6 +18,7 @@ class ShardEntry(NamedTuple):
     words_checksum: int
     tokens: int
     sentences: int
+    token_bits: int
 
 
 class Manifest(NamedTuple):

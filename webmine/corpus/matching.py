@@ -1,15 +1,17 @@
 """Finding phrases among a shard's sorted suffixes.
 
-Three steps, each dearer than the last: a filter of the shard's bigrams turns most absent phrases away; signposts, which
-hold the second and third word of every 16th suffix, narrow the first word's bucket; a binary search reads the text.
+Signposts, which hold the second and third word of every few suffixes, narrow a phrase's first word's bucket; then a
+binary search reads the text. Each step waits for memory, so a block of phrases takes its steps together.
 """
 
 import numpy as np
 
+from webmine.corpus.packing import token_at
 from webmine.corpus.sorting import DEPTH
-from webmine.text.jit import CheckedKernel, Kernel, checked_helper, helper
+from webmine.text.jit import Kernel, helper, prefetch
 
-STRIDE = 16
+STRIDE = 8
+_BLOCK = 64
 
 
 def make_signposts(words: np.ndarray, suffixes: np.ndarray, vocabulary: int) -> np.ndarray:
@@ -18,115 +20,132 @@ def make_signposts(words: np.ndarray, suffixes: np.ndarray, vocabulary: int) -> 
     return second * vocabulary + np.where(second, words.take(positions + 2, mode="clip"), 0)
 
 
-def make_bigram_filter(words: np.ndarray) -> np.ndarray:
-    bigrams = np.zeros(len(words) // 32 + 1, np.int64)
-    _fill_filter(len(words), words, bigrams)
-    return bigrams
+def find_ranges(phrases: np.ndarray, words: np.ndarray, ends: np.ndarray, *shard: np.ndarray | int) -> np.ndarray:
+    """Rows of low and high: the suffixes that start with the first DEPTH words of each of the listed phrases."""
+    bounds = np.zeros(2 * len(ends), np.int32)
+    _find(150 * len(phrases), phrases, words, ends, *shard, bounds, *np.empty((6, 2 * _BLOCK), np.int64))
+    return bounds.reshape(-1, 2)
 
 
 @helper
-def _filter_bits(first: int, second: int, size: int) -> tuple[int, int]:
-    """A cell of the filter, and the bits of it that stand for this bigram."""
-    mixed = (first * 0x2545F4914F6CDD1D + second) & (1 << 62) - 1
-    mixed = (mixed ^ mixed >> 31) * 0x1E3779B97F4A7C15 & (1 << 62) - 1
-    bits = 1 << (mixed >> 12 & 63) | 1 << (mixed >> 18 & 63) | 1 << (mixed >> 24 & 63)
-    return (mixed >> 30) * size >> 32, bits & (1 << 63) - 1
-
-
-@Kernel
-def _fill_filter(words: np.ndarray, bigrams: np.ndarray) -> None:
-    for at in range(len(words) - 1):
-        cell, bits = _filter_bits(words[at], words[at + 1], len(bigrams))
-        bigrams[cell] |= bits
-
-
-@helper
-def _may_occur(phrase: np.ndarray, bigrams: np.ndarray) -> bool:
-    for word in phrase:
-        if word == 0:
-            return False
-    missing = 0
-    for at in range(len(phrase) - 1):
-        cell, bits = _filter_bits(phrase[at], phrase[at + 1], len(bigrams))
-        missing |= bits & ~bigrams[cell]
-    return missing == 0
-
-
-@checked_helper
-def _first_at_least(values: np.ndarray, low: int, high: int, value: int) -> int:
-    while low < high:
-        middle = (low + high) >> 1
-        if values[middle] < value:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-@checked_helper
-def _compare(tokens: np.ndarray, position: int, phrase: np.ndarray, length: int, first_form: np.ndarray) -> int:
-    """The text here against the start of a phrase: -1, 0 or 1. A word's forms have consecutive numbers."""
-    for at in range(1, length):
-        form = tokens[position + at]
-        if form < first_form[phrase[at]]:
-            return -1
-        if form >= first_form[phrase[at] + 1]:
-            return 1
+def _compare(
+    words: np.ndarray, start: int, end: int, tokens: np.ndarray, bits: int, position: int, first_form: np.ndarray
+) -> int:
+    """The text at a position against some words: -1, 0 or 1. A word's forms have consecutive numbers."""
+    for at in range(start + 1, end):
+        form = token_at(tokens, bits, position + at - start)
+        order = (form >= first_form[words[at] + 1]) * 1 - (form < first_form[words[at]]) * 1
+        if order:
+            return order
     return 0
 
 
-@CheckedKernel
-def find_ranges(
+@helper
+def _follow_signposts(
+    signposts: np.ndarray, probes: int, lows: np.ndarray, sizes: np.ndarray, keys: np.ndarray, active: np.ndarray
+) -> None:
+    """Move each probe's low to the first signpost that is at least its key."""
+    waiting = 0
+    for probe in range(probes):
+        active[waiting] = probe
+        waiting += sizes[probe] > 0
+    while waiting:
+        turn, waiting = waiting, 0
+        for probe in active[:turn]:
+            low, half = lows[probe], sizes[probe] >> 1
+            before = (signposts[low + half] < keys[probe]) * 1
+            low, size = low + (-before & half + 1), half - (before & ~sizes[probe])
+            lows[probe], sizes[probe], active[waiting] = low, size, probe
+            prefetch(signposts, low + (size >> 1))
+            waiting += size > 0
+
+
+@Kernel
+def _find(
+    phrases: np.ndarray,
     words: np.ndarray,
     ends: np.ndarray,
     tokens: np.ndarray,
+    bits: int,
     suffixes: np.ndarray,
     first_form: np.ndarray,
     first_rank: np.ndarray,
     signposts: np.ndarray,
-    bigrams: np.ndarray,
+    bounds: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
     lows: np.ndarray,
     highs: np.ndarray,
+    keys: np.ndarray,
+    active: np.ndarray,
 ) -> None:
-    """For each phrase, the suffixes that start with its first DEPTH words. Each phrase ends with a 0."""
+    """Each phrase has two probes, for its low and its high bound. The second waits until the first meets a match."""
     vocabulary = len(first_form) - 1
-    for query in range(len(ends)):
-        phrase = words[(ends[query - 1] if query else 0) : ends[query] - 1]
-        length = min(len(phrase), DEPTH)
-        if not _may_occur(phrase, bigrams):
-            continue
-        low, high = first_rank[phrase[0]], first_rank[phrase[0] + 1]
-        if length > 1:
-            key = phrase[1] * vocabulary + (phrase[2] if length > 2 else 0)
-            first, last = (low + STRIDE - 1) // STRIDE, (high + STRIDE - 1) // STRIDE
-            left = _first_at_least(signposts, first, last, key)
-            right = _first_at_least(signposts, left, last, key + (1 if length > 2 else vocabulary))
-            low, high = max(low, (left - 1) * STRIDE + 1), min(high, right * STRIDE)
-            limit = high
-            while low < limit:
-                middle = (low + limit) >> 1
-                order = _compare(tokens, suffixes[middle], phrase, length, first_form)
-                if order < 0:
-                    low = middle + 1
-                else:
-                    limit = middle
-                    high = middle if order else high
-            limit = low
-            while limit < high:
-                middle = (limit + high) >> 1
-                if _compare(tokens, suffixes[middle], phrase, length, first_form):
-                    high = middle
-                else:
-                    limit = middle + 1
-        lows[query], highs[query] = low, high
+    for first in range(0, len(phrases), _BLOCK):
+        block = phrases[first : first + _BLOCK]
+        for at, phrase in enumerate(block):
+            start = starts[at] = ends[phrase - 1] if phrase else 0
+            stops[at] = min(ends[phrase] - 1, start + DEPTH)
+            prefetch(first_rank, words[start])
+        for at in range(len(block)):
+            start, length = starts[at], stops[at] - starts[at]
+            low, high = first_rank[words[start]], first_rank[words[start] + 1]
+            if not 0 <= low <= high <= len(suffixes):
+                raise IndexError
+            lows[2 * at] = lows[2 * at + 1] = (low + STRIDE - 1) // STRIDE
+            highs[2 * at] = highs[2 * at + 1] = (high + STRIDE - 1) // STRIDE - lows[2 * at]
+            keys[2 * at] = words[start + 1] * vocabulary + words[start + min(length, 2)]
+            keys[2 * at + 1] = keys[2 * at] + (
+                1 if length > 2 else vocabulary if length > 1 else vocabulary * vocabulary
+            )
+        _follow_signposts(signposts, 2 * len(block), lows, highs, keys, active)
+
+        waiting = 0
+        for at in range(len(block)):
+            probe, start = 2 * at, starts[at]
+            left, right = lows[probe] * STRIDE, lows[probe + 1] * STRIDE
+            lows[probe] = max(first_rank[words[start]], left - STRIDE + 1)
+            highs[probe] = min(first_rank[words[start] + 1], right)
+            lows[probe + 1] = highs[probe + 1] = -1
+            if left < right and stops[at] - start <= 3:  # these signposts are matches
+                lows[probe + 1], highs[probe + 1], highs[probe] = right - STRIDE + 1, highs[probe], left
+            for side in range(probe, probe + 2):
+                active[waiting] = side
+                waiting += lows[side] < highs[side]
+                prefetch(suffixes, (lows[side] + highs[side]) >> 1)
+            for word in range(start + 1, stops[at]):
+                prefetch(first_form, words[word])
+
+        while waiting:
+            for probe in active[:waiting]:
+                keys[probe] = suffixes[(lows[probe] + highs[probe]) >> 1]
+                prefetch(tokens, (keys[probe] + 1) * bits >> 3)
+            for probe in active[:waiting]:
+                low, high, at = lows[probe], highs[probe], probe >> 1
+                middle = (low + high) >> 1
+                order = _compare(words, starts[at], stops[at], tokens, bits, keys[probe], first_form)
+                if (order == 0) & (lows[probe | 1] < 0):
+                    lows[probe + 1], highs[probe + 1], active[waiting] = middle + 1, high, probe + 1
+                    waiting += 1
+                before = (order < probe & 1) * 1
+                lows[probe], highs[probe] = low + (-before & middle + 1 - low), middle + (-before & high - middle)
+            turn, waiting = waiting, 0
+            for probe in active[:turn]:
+                active[waiting] = probe
+                waiting += lows[probe] < highs[probe]
+                prefetch(suffixes, (lows[probe] + highs[probe]) >> 1)
+        for at, phrase in enumerate(block):
+            bounds[2 * phrase], bounds[2 * phrase + 1] = lows[2 * at], max(lows[2 * at], lows[2 * at + 1])
 
 
-@CheckedKernel
-def keep_matches(phrase: np.ndarray, positions: np.ndarray, tokens: np.ndarray, first_form: np.ndarray) -> int:
+@Kernel
+def keep_matches(
+    phrase: np.ndarray, positions: np.ndarray, tokens: np.ndarray, bits: int, first_form: np.ndarray
+) -> int:
     """For a phrase longer than DEPTH: move the positions where all of it occurs to the front, and count them."""
     kept = 0
     for position in positions:
-        if _compare(tokens, position, phrase, len(phrase), first_form) == 0:
+        if _compare(phrase, 0, len(phrase), tokens, bits, position, first_form) == 0:
             positions[kept] = position
             kept += 1
     return kept

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webmine.corpus.sorting import DEPTH
 from webmine.text.characters import fold
 from webmine.text.lexicon import Lexicon, packed
 from webmine.text.scanner import encode, scan
@@ -16,6 +17,7 @@ class Queries(NamedTuple):
     ends: np.ndarray  # where each phrase ends in `tokens`, after its 0
     lengths: np.ndarray  # of each phrase, in tokens
     words: np.ndarray  # each distinct token's number in the index's vocabulary, or -1
+    long: list[int]  # the phrases that are longer than suffixes are sorted
 
 
 def parse_queries(phrases: Sequence[str], vocabulary: Lexicon) -> Queries:
@@ -28,4 +30,5 @@ def parse_queries(phrases: Sequence[str], vocabulary: Lexicon) -> Queries:
         phrase_tokens(phrases[lengths.argmin()])  # raises
     written = Lexicon()
     tokens = written.add(data, starts, ends)
-    return Queries(tokens, phrase_ends, lengths, vocabulary.find(*packed(list(map(fold, written.strings())))))
+    words = vocabulary.find(*packed(list(map(fold, written.strings()))))
+    return Queries(tokens, phrase_ends, lengths, words, np.flatnonzero(lengths > DEPTH).tolist())

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from webmine.corpus.arrays import Arrays, damaged
+from webmine.corpus.bigrams import may_occur
 from webmine.corpus.manifest import ShardEntry
 from webmine.corpus.matching import find_ranges, keep_matches
+from webmine.corpus.packing import unpack
 from webmine.corpus.queries import Queries
-from webmine.corpus.sorting import DEPTH
 from webmine.corpus.spelling import pick_lines, sentences_around, spell, split_lines
 from webmine.records import Snippet
 
@@ -31,6 +32,7 @@ class Shard:
         self.tokens, self.sentences = entry.tokens, entry.sentences
         self._arrays = Arrays(folder / f"{entry.name}.shard", entry.checksum)
         self._words = Arrays(folder / f"{entry.name}.words", entry.words_checksum)
+        self._bits = entry.token_bits
 
     def __reduce__(self) -> tuple[type["Shard"], tuple[Path, ShardEntry]]:
         return Shard, (self.folder.absolute(), self.entry)
@@ -40,26 +42,24 @@ class Shard:
         shared = np.empty(len(self._words["own"]), np.int32)
         shared[self._words.checked("own")] = self._words.checked("shared")
         word_of_form = np.repeat(shared, np.diff(self._arrays.checked("first_form")))
-        tokens = self._arrays.checked("tokens")
+        tokens = unpack(self._arrays.checked("tokens"), self._bits, self.tokens + self.sentences)
         return word_of_form[tokens], self._arrays.checked("form_flags")[tokens]
 
     def match(self, queries: Queries) -> Matches:
-        shared = self._words["shared"]
-        at = np.searchsorted(shared, queries.words).clip(max=len(shared) - 1)
-        words = np.where(shared[at] == queries.words, self._words["own"][at], 0)[queries.tokens]
-        lows, highs = np.zeros((2, len(queries.ends)), np.int32)
-        names = "tokens", "suffixes", "first_form", "first_rank", "signposts", "bigrams"
+        arrays, ends = self._arrays, queries.ends
+        tokens, first_form = arrays["tokens"], arrays["first_form"]
+        words = self._own_numbers(queries.words)[queries.tokens]
+        possible = may_occur(words, ends, arrays["bigrams"])
+        sorted_text = tokens, self._bits, arrays["suffixes"], first_form, arrays["first_rank"], arrays["signposts"]
         with self._reading():
-            find_ranges(40 * len(lows), words, queries.ends, *map(self._arrays.__getitem__, names), lows, highs)
+            lows, highs = find_ranges(possible, words, ends, *sorted_text).T
         matches = Matches(lows, highs - lows, {})
-        for query in np.flatnonzero((queries.lengths > DEPTH) & (highs > lows)).tolist():
-            end = queries.ends[query] - 1
-            positions = self._arrays["suffixes"][lows[query] : highs[query]].copy()
-            phrase = words[end - queries.lengths[query] : end]
-            with self._reading():
-                steps = len(positions) * len(phrase)
-                kept = keep_matches(steps, phrase, positions, self._arrays["tokens"], self._arrays["first_form"])
-            matches.counts[query], matches.long[query] = kept, positions[:kept]
+        for query in queries.long:
+            if lows[query] < highs[query]:
+                positions = arrays["suffixes"][lows[query] : highs[query]].copy()
+                phrase = words[ends[query] - 1 - queries.lengths[query] : ends[query] - 1]
+                kept = keep_matches(len(positions) * len(phrase), phrase, positions, tokens, self._bits, first_form)
+                matches.counts[query], matches.long[query] = kept, positions[:kept]
         return matches
 
     def snippets(self, matches: Matches, query: np.ndarray, nth: np.ndarray, lengths: np.ndarray) -> list[Snippet]:
@@ -70,7 +70,7 @@ class Shard:
                 picks = slice(*np.searchsorted(query, [long, long + 1]))
                 starts[picks] = positions[nth[picks]]
             ends = starts + lengths[query]
-            sentences_around(self._arrays["tokens"], starts, ends)
+            sentences_around(self._arrays["tokens"], self._bits, starts, ends)
             return self._quote(starts, ends)
 
     def quotes(self, sentences: np.ndarray) -> list[Snippet]:
@@ -78,9 +78,20 @@ class Shard:
         with self._reading():
             return self._quote(starts[sentences], starts[sentences + 1] - 1)
 
+    def _own_numbers(self, words: np.ndarray) -> np.ndarray:
+        """The index's word numbers as this shard's; 0 for a word that it lacks."""
+        shared = self._words["shared"]
+        at = np.minimum(shared.searchsorted(words), len(shared) - 1)
+        own = self._words["own"][at] * (shared[at] == words)
+        if own.view(np.uint32).max() >= len(shared):
+            raise damaged(self._words.path, "has changed")
+        return own
+
     def _quote(self, starts: np.ndarray, ends: np.ndarray) -> list[Snippet]:
         arrays = self._arrays
-        texts = split_lines(spell(arrays["tokens"], starts, ends, arrays["form_text"], arrays["form_offsets"]))
+        texts = split_lines(
+            spell(arrays["tokens"], self._bits, starts, ends, arrays["form_text"], arrays["form_offsets"])
+        )
         sources, source = np.unique(np.searchsorted(arrays["text_ends"], starts, side="right"), return_inverse=True)
         numbers = (2 * sources[:, None] + (0, 1)).ravel()
         labels = np.array(split_lines(pick_lines(numbers, arrays["label_text"], arrays["label_offsets"])), object)

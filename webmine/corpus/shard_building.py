@@ -7,7 +7,9 @@ import numpy as np
 
 from webmine.corpus.arrays import write_arrays
 from webmine.corpus.batches import read_batch
-from webmine.corpus.matching import make_bigram_filter, make_signposts
+from webmine.corpus.bigrams import make_filter
+from webmine.corpus.matching import make_signposts
+from webmine.corpus.packing import pack
 from webmine.corpus.sorting import sort_suffixes
 from webmine.corpus.spelling import line_offsets, pick_lines
 from webmine.errors import WebmineError
@@ -19,6 +21,7 @@ from webmine.text.lexicon import Lexicon
 class Built(NamedTuple):
     checksum: int
     sentences: int
+    token_bits: int
     words: bytes  # a line for each of the shard's words, in its own order
     word_counts: np.ndarray
 
@@ -34,20 +37,22 @@ def build_shard(batch: Path, target: Path) -> Built:
     order = np.argsort(word_of_form, kind="stable")
     new_number = np.empty(len(order), np.int32)
     new_number[order] = np.arange(len(order))
-    form_text = pick_lines(order, forms.text, forms.offsets.astype(np.uint32))
-    word_ids, counts = np.empty_like(tokens), np.zeros(words.size, np.int64)
+    form_text = pick_lines(order, forms.text, forms.offsets.astype(np.int32))
+    counts = np.zeros(words.size, np.int64)
     sentence_starts = np.zeros(len(tokens) + 1 - np.count_nonzero(tokens), np.int32)
-    _renumber(len(tokens), tokens, new_number, word_of_form, word_ids, counts, sentence_starts)
+    bits = (forms.size - 1).bit_length()
+    packed = pack(tokens, new_number, bits)
+    _to_words(len(tokens), tokens, word_of_form, counts, sentence_starts)
 
     first_rank = _starts(counts)
-    suffixes = sort_suffixes(word_ids, first_rank)
+    suffixes = sort_suffixes(tokens, first_rank)
     arrays = {
-        "tokens": tokens,
+        "tokens": packed,
         "suffixes": suffixes,
         "first_form": _starts(np.bincount(word_of_form)),
         "first_rank": first_rank,
-        "signposts": make_signposts(word_ids, suffixes, words.size),
-        "bigrams": make_bigram_filter(word_ids),
+        "signposts": make_signposts(tokens, suffixes, words.size),
+        "bigrams": make_filter(tokens),
         "form_text": form_text,
         "form_offsets": line_offsets(form_text),
         "form_flags": flags[order],
@@ -56,7 +61,7 @@ def build_shard(batch: Path, target: Path) -> Built:
         "label_text": labels,
         "label_offsets": line_offsets(labels),
     }
-    return Built(write_arrays(target, arrays), len(sentence_starts) - 1, words.trimmed().text.tobytes(), counts)
+    return Built(write_arrays(target, arrays), len(sentence_starts) - 1, bits, words.trimmed().text.tobytes(), counts)
 
 
 def _tokenise(batch: Path, forms: Lexicon) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -76,20 +81,13 @@ def _starts(sizes: np.ndarray) -> np.ndarray:
 
 
 @Kernel
-def _renumber(
-    tokens: np.ndarray,
-    new_number: np.ndarray,
-    word_of_form: np.ndarray,
-    word_ids: np.ndarray,
-    counts: np.ndarray,
-    sentence_starts: np.ndarray,
-) -> None:
+def _to_words(tokens: np.ndarray, word_of_form: np.ndarray, counts: np.ndarray, sentence_starts: np.ndarray) -> None:
+    """Turn forms into words in place, counting words and noting sentences on the way."""
     sentences = 0
     for at in range(len(tokens)):
-        form = tokens[at]
-        tokens[at], word_ids[at] = new_number[form], word_of_form[form]
-        if form:
-            counts[word_of_form[form]] += 1
+        word = tokens[at] = word_of_form[tokens[at]]
+        if word:
+            counts[word] += 1
         else:
             sentences += 1
             sentence_starts[sentences] = at + 1

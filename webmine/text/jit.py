@@ -15,25 +15,26 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATIENCE = 500_000  # inner-loop steps that take the interpreter about as long as numba takes to load
 
 _lock = threading.Lock()
-_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_new_helpers: list[Callable[..., Any]] = []
 
 
 def helper(function: F) -> F:
     """Let kernels call this function."""
-    _unregistered.append((function, False))
+    _new_helpers.append(function)
     return function
 
 
-def checked_helper(function: F) -> F:
-    """A helper that checks its bounds, like a CheckedKernel."""
-    _unregistered.append((function, True))
-    return function
+def prefetch(array: np.ndarray, at: int) -> None:
+    """Compiled, starts to bring an item into the cache. Any index is safe."""
+
+
+def read_bytes(data: Any, at: int, size: int) -> int:
+    """Up to seven bytes as a little-endian number; compiled, in one load. Any offset is safe."""
+    return int.from_bytes(data[at : at + size], "little")
 
 
 class Kernel:
     """Decorates a function, which is then called with an estimate of its steps before its own arguments."""
-
-    checks_bounds = False
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -47,19 +48,10 @@ class Kernel:
         return (self.compiled or self._compile())(*args)
 
     def _compile(self) -> Callable[..., Any]:
-        from numba import njit
-        from numba.extending import register_jitable
+        from webmine.text.compiler import compile_kernel
 
-        options = {"_nrt": False, "boundscheck": self.checks_bounds}
         with _lock:
-            while _unregistered:
-                function, checked = _unregistered.pop()
-                register_jitable(_nrt=False, forceinline=True, boundscheck=checked)(function)
-            self.compiled = self.compiled or njit(cache=True, nogil=True, **options)(self.function)
+            helpers = [_new_helpers.pop() for _ in range(len(_new_helpers))]
+            compiled = compile_kernel(self.function, helpers)
+            self.compiled = self.compiled or compiled
         return self.compiled
-
-
-class CheckedKernel(Kernel):
-    """For offsets read from a file, which may be damaged: a stray one raises IndexError."""
-
-    checks_bounds = True

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from webmine.text.jit import Kernel, helper
+from webmine.text.jit import Kernel, helper, prefetch, read_bytes
 
 _LONG = 1 << 62  # marks a key that is a hash; a shorter string is its own key
 _MASK = _LONG - 1
 _SCATTER = 0x1E3779B97F4A7C15
+_BLOCK = 64
 
 
 @dataclass
@@ -28,15 +29,14 @@ class Lexicon:
         done = 0
         while done < len(ids):
             self._make_room(min(len(ids) - done, 4096), int(ends[done] - starts[done]) + 1)
-            arrays = self.text, self.offsets, self.keys, self.slots
             steps = 0 if done else len(data)
-            done, self.size = _number(steps, data, starts, ends, ids, done, True, self.size, *arrays)
+            done, self.size = _number(steps, data, starts, ends, ids, done, True, *self._state())
         return ids
 
     def find(self, data: bytes, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The number of each span of the data, or -1."""
         ids = np.empty(len(starts), np.int32)
-        _number(len(data), data, starts, ends, ids, 0, False, self.size, self.text, self.offsets, self.keys, self.slots)
+        _number(len(data), data, starts, ends, ids, 0, False, *self._state())
         return ids
 
     def strings(self) -> list[str]:
@@ -46,6 +46,9 @@ class Lexicon:
         """The same lexicon without its spare room."""
         size = self.size
         return Lexicon(self.text[: self.offsets[size]], self.offsets[: size + 1], self.keys[:size], self.slots, size)
+
+    def _state(self) -> tuple[int | np.ndarray, ...]:
+        return self.size, self.text, self.offsets, self.keys, self.slots, np.empty(_BLOCK, np.int64)
 
     def _make_room(self, strings: int, characters: int) -> None:
         used = int(self.offsets[self.size])
@@ -92,10 +95,20 @@ def _rehash(keys: np.ndarray, size: int, slots: np.ndarray) -> None:
 
 
 @helper
+def _key(data: bytes, start: int, end: int) -> int:
+    key = read_bytes(data, start, min(end - start, 7))
+    for at in range(start + 7, end, 7):
+        key = ((key ^ key >> 31) * _SCATTER + read_bytes(data, at, min(end - at, 7))) & _MASK | _LONG
+    return key
+
+
+@helper
 def _holds(text: np.ndarray, offset: int, data: bytes, start: int, end: int) -> bool:
-    while start < end and text[offset] == data[start]:
-        start, offset = start + 1, offset + 1
-    return start == end and text[offset] == 10
+    differing = read_bytes(text, offset + end - start, 1) ^ 10
+    for at in range(start, end, 7):
+        size = min(end - at, 7)
+        differing |= read_bytes(text, offset + at - start, size) ^ read_bytes(data, at, size)
+    return differing == 0
 
 
 @Kernel
@@ -111,24 +124,28 @@ def _number(
     offsets: np.ndarray,
     keys: np.ndarray,
     slots: np.ndarray,
+    ahead: np.ndarray,
 ) -> tuple[int, int]:
     """Number the spans from `first` on, until room runs out. Returns how far it came, and the lexicon's new size."""
     for span in range(first, len(starts)):
-        start, end = starts[span], ends[span]
-        key = 0
-        if end - start < 8:
-            for at in range(start, end):
-                key = key << 8 | data[at]
-        else:
-            for at in range(start, end):
-                key = (key * 257 + data[at]) & _MASK
-            key |= _LONG
+        if (span - first) % _BLOCK == 0:  # start the reads of a block together, so that their waits overlap
+            block = range(min(_BLOCK, len(starts) - span))
+            for at in block:
+                ahead[at] = _key(data, starts[span + at], ends[span + at])
+                prefetch(slots, _first_slot(ahead[at], slots))
+            for at in block:
+                number = slots[_first_slot(ahead[at], slots)]
+                prefetch(keys, number)
+                prefetch(offsets, number)
+        start, end, key = starts[span], ends[span], ahead[(span - first) % _BLOCK]
         slot = _first_slot(key, slots)
         number = slots[slot] if key else 0
-        while number and not (keys[number] == key and (key < _LONG or _holds(text, offsets[number], data, start, end))):
+        while 0 < number < size and not (
+            keys[number] == key and (key < _LONG or _holds(text, offsets[number], data, start, end))
+        ):
             slot = (slot + 1) & (len(slots) - 1)
             number = slots[slot]
-        if key and not number:
+        if key and not 0 < number < size:
             if not add:
                 number = -1
             elif size == len(keys) or offsets[size] + end - start >= len(text):
