@@ -43,7 +43,7 @@ def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> int:
 
 
 class Arrays:
-    """A mapped file. Its arrays can be written to, which spares numba a second compilation and never changes the file."""
+    """A file mapped copy-on-write: read-only arrays would cost numba a second compilation."""
 
     def __init__(self, path: Path, checksum: int) -> None:
         self.path = path

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from webmine.text.jit import Kernel, helper, prefetch
+from webmine.text.jit import HASH_MASK, Kernel, helper, prefetch, times
 
-_MASK = (1 << 62) - 1
 _BLOCK = 128
 
 
@@ -24,8 +23,8 @@ def may_occur(words: np.ndarray, ends: np.ndarray, bigrams: np.ndarray) -> np.nd
 @helper
 def _place(first: int, second: int, size: int) -> tuple[int, int]:
     """A cell of the filter, and the bits of it that stand for this bigram."""
-    mixed = (first * 0x2545F4914F6CDD1D + second) & _MASK
-    mixed = (mixed ^ mixed >> 31) * 0x1E3779B97F4A7C15 & _MASK
+    mixed = (times(first, 0x2545F4914F6CDD1D) + second) & HASH_MASK
+    mixed = times(mixed ^ mixed >> 31, 0x1E3779B97F4A7C15)
     bits = 1 << (mixed >> 12 & 63) | 1 << (mixed >> 18 & 63) | 1 << (mixed >> 24 & 63)
     return (mixed >> 30) * size >> 32, bits & (1 << 63) - 1
 

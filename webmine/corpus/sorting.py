@@ -13,7 +13,7 @@ _FEW = 48  # a run this short is sorted by insertion
 
 
 def sort_suffixes(words: np.ndarray, first_rank: np.ndarray) -> np.ndarray:
-    """The positions of all words, in the order of what starts there. `first_rank` is where each word's bucket starts."""
+    """The positions of all words, in the order of what starts there. `first_rank` starts each word's bucket."""
     base, shift = len(first_rank) - 1, len(words).bit_length()
     width = 2 if base * base << shift < 1 << 63 else 1
     keys = np.empty(first_rank[-1], np.int64)

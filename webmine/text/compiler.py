@@ -9,12 +9,13 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from webmine.text import jit
 
+_INLINED = {"_nrt": False, "forceinline": True}
 _BYTE_POINTER, _INT32, _INT64 = ir.IntType(8).as_pointer(), ir.IntType(32), ir.IntType(64)
 
 
 def compile_kernel(function: Callable[..., Any], helpers: list[Callable[..., Any]]) -> Callable[..., Any]:
     for helper in helpers:
-        register_jitable(_nrt=False, forceinline=True)(helper)
+        register_jitable(**_INLINED)(helper)
     return njit(cache=True, nogil=True, _nrt=False)(function)
 
 
@@ -43,12 +44,22 @@ def _load(typing: Any, data: Any, at: Any) -> Any:
     return types.int64(data, at), generate
 
 
-@overload(jit.prefetch, jit_options={"_nrt": False, "forceinline": True}, strict=False)
+@intrinsic
+def _wrapping_product(typing: Any, number: Any, factor: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda context, builder, signature, arguments: builder.mul(*arguments)
+
+
+@overload(jit.times, jit_options=_INLINED, strict=False)
+def _compiled_times(number: Any, factor: Any) -> Any:
+    return lambda number, factor: _wrapping_product(number, factor) & jit.HASH_MASK
+
+
+@overload(jit.prefetch, jit_options=_INLINED, strict=False)
 def _compiled_prefetch(array: Any, at: Any) -> Any:
     return lambda array, at: _prefetch(array, at)
 
 
-@overload(jit.read_bytes, jit_options={"_nrt": False, "forceinline": True}, strict=False)
+@overload(jit.read_bytes, jit_options=_INLINED, strict=False)
 def _compiled_read_bytes(data: Any, at: Any, size: Any) -> Any:
     def read_bytes(data, at, size):  # type: ignore[no-untyped-def]
         if 0 <= at <= len(data) - 8:

@@ -1,7 +1,7 @@
 """Loops that numba compiles only once that pays, so that small jobs never import it.
 
 A kernel takes ints, bytes and contiguous arrays, and allocates nothing. Uncompiled, it sees each array as a
-memoryview, so it computes with Python's ints: it must mask whatever could pass 63 bits.
+memoryview, so it computes with Python's ints: nothing may pass 63 bits, since compiled overflow is undefined.
 """
 
 import threading
@@ -13,6 +13,7 @@ import numpy as np
 F = TypeVar("F", bound=Callable[..., Any])
 
 PATIENCE = 500_000  # inner-loop steps that take the interpreter about as long as numba takes to load
+HASH_MASK = (1 << 62) - 1
 
 _lock = threading.Lock()
 _new_helpers: list[Callable[..., Any]] = []
@@ -31,6 +32,11 @@ def prefetch(array: np.ndarray, at: int) -> None:
 def read_bytes(data: Any, at: int, size: int) -> int:
     """Up to seven bytes as a little-endian number; compiled, in one load. Any offset is safe."""
     return int.from_bytes(data[at : at + size], "little")
+
+
+def times(number: int, factor: int) -> int:
+    """The low 62 bits of a product, for hashing."""
+    return number * factor & HASH_MASK
 
 
 class Kernel:

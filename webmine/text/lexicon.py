@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from webmine.text.jit import Kernel, helper, prefetch, read_bytes
+from webmine.text.jit import HASH_MASK, Kernel, helper, prefetch, read_bytes, times
 
-_LONG = 1 << 62  # marks a key that is a hash; a shorter string is its own key
-_MASK = _LONG - 1
+_LONG = HASH_MASK + 1  # marks a key that is a hash; a shorter string is its own key
 _SCATTER = 0x1E3779B97F4A7C15
 _BLOCK = 64
 
@@ -82,7 +81,7 @@ def _grown(array: np.ndarray, size: int) -> np.ndarray:
 
 @helper
 def _first_slot(key: int, slots: np.ndarray) -> int:
-    return (((key ^ key >> 29) * _SCATTER & _MASK) >> 30) * len(slots) >> 32
+    return (times(key ^ key >> 29, _SCATTER) >> 30) * len(slots) >> 32
 
 
 @Kernel
@@ -98,7 +97,7 @@ def _rehash(keys: np.ndarray, size: int, slots: np.ndarray) -> None:
 def _key(data: bytes, start: int, end: int) -> int:
     key = read_bytes(data, start, min(end - start, 7))
     for at in range(start + 7, end, 7):
-        key = ((key ^ key >> 31) * _SCATTER + read_bytes(data, at, min(end - at, 7))) & _MASK | _LONG
+        key = (times(key ^ key >> 31, _SCATTER) + read_bytes(data, at, min(end - at, 7))) & HASH_MASK | _LONG
     return key
 
 
