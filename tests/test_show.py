@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webmine
-from webmine.explorer.highlighting import cropped, highlight
+from webmine.explorer.highlighting import cropped, highlight, wording
 from webmine.explorer.search import near_matches
 from webmine.session import Session
 from webmine.session.decisions import Review, decide
@@ -100,7 +100,7 @@ def test_the_terminal_has_hits_zeros_quotes_and_sources(path):
         "coffee.” — Brewing, https://example.org/b",
     ):
         assert text in output
-    assert "0× for equivalent: X ( or Y )" in on_a_terminal("show", path, "espresso", "coffee")
+    assert "0× for equivalent: X (or Y)" in on_a_terminal("show", path, "espresso", "coffee")
 
 
 @pytest.mark.parametrize("args", [["mud"], ["mud", "<b>"]])
@@ -145,6 +145,10 @@ def test_show_loads_no_heavy_library(path):
     loaded = set(re.findall(r"\| +(\w+)", subprocess.run(command, capture_output=True, text=True, check=True).stderr))
     assert "sqlite_utils" in loaded
     assert not loaded & {"numba", "scipy", "aiohttp", "networkx"}
+
+
+def test_a_template_reads_in_its_first_wording():
+    assert wording("Ys [,] such as|like X(s) , Z(s)", "Y-fronts", "garment") == "garment(s) such as Y-fronts, …"
 
 
 def test_the_longer_phrase_is_marked_whole():

@@ -9,9 +9,10 @@ from rich.table import Table
 from rich.text import Text
 
 from webmine.cli.output import printable
-from webmine.explorer.highlighting import cropped, highlight
+from webmine.explorer.highlighting import cropped, highlight, wording
 from webmine.explorer.profiles import Finding, Profile
-from webmine.explorer.tallies import filled_hits, silent_families
+from webmine.explorer.tallies import filled_hits, label, silent_families
+from webmine.records import DEFAULT_MIN_SCORE
 from webmine.session.lookup import Quote
 
 COLOURS = {
@@ -30,7 +31,7 @@ PENDING = "Some queries failed or were not asked, so a zero may not be one."
 def draw_phrase(profile: Profile) -> None:
     parts: list[RenderableType] = [_text(profile.phrase, "bold") + _text(f"  seen {profile.occurrences:,}×", "dim")]
     for relation, findings in groupby(profile.findings, key=lambda finding: finding.relation):
-        parts += [_heading(relation, COLOURS[relation]), *map(_summary, findings)]
+        parts += [_heading(relation, COLOURS[relation]), *_relation(profile, list(findings))]
         if relation in profile.omitted:
             parts.append(_text(f"  and {profile.omitted[relation]:,} more (--limit)", "dim"))
     if not profile.findings:
@@ -51,7 +52,7 @@ def draw_pair(finding: Finding) -> None:
         parts += [_heading("hits per template"), *_all_hits(finding)]
     if finding.quotes:
         parts.append(_heading("quotes"))
-        parts += (_indented(_quote(finding, quote), _text(quote.label, "dim italic")) for quote in finding.quotes)
+        parts += (_indented(_quote(finding, quote), _text(label(quote), "dim italic")) for quote in finding.quotes)
     Console().print(Group(*parts))
 
 
@@ -62,11 +63,24 @@ def draw_findings(findings: list[Finding]) -> None:
         parts.append(_heading(relation, COLOURS[relation]))
         for finding in group:
             pair = _text(f"{finding.phrase} → {finding.alternative}", "bold") + _standing(finding)
-            parts.append(_indented(pair, _indented(*(_quote(finding, quote) for quote in finding.quotes[:1]))))
+            parts.append(_indented(pair, _indented(*_best_quotes(finding))))
     Console().print(Group(*parts))
 
 
-def _summary(finding: Finding) -> RenderableType:
+def _relation(profile: Profile, findings: list[Finding]) -> Iterable[RenderableType]:
+    """Weak findings share a line, unless the phrase has no others."""
+
+    def name(finding: Finding) -> str:
+        return finding.alternative if finding.phrase == profile.phrase else f"{finding.phrase} → {finding.alternative}"
+
+    strong = sum(finding.score >= DEFAULT_MIN_SCORE for finding in findings)
+    full = strong if any(finding.score >= DEFAULT_MIN_SCORE for finding in profile.findings) else len(findings)
+    yield from (_summary(name(finding), finding) for finding in findings[:full])
+    if weak := [f"{name(finding)} {finding.score:.2f} {finding.status}" for finding in findings[full:]]:
+        yield _indented(_text(f"weak: {' · '.join(weak)}", "dim"))
+
+
+def _summary(name: str, finding: Finding) -> RenderableType:
     lines = []
     if hits := [f"{count:,}× {text}" for text, count in filled_hits(finding)]:
         more = [f"{len(hits) - TEMPLATES} more"] if len(hits) > TEMPLATES else []
@@ -75,8 +89,8 @@ def _summary(finding: Finding) -> RenderableType:
         lines.append(_text(PENDING, "dim"))
     elif silent := silent_families(finding):
         lines.append(_text(f"0× {', '.join(silent)}", "dim"))
-    lines += (_quote(finding, quote) for quote in finding.quotes[:1])
-    return _indented(_text(finding.alternative, "bold") + _standing(finding), _indented(*lines))
+    lines += _best_quotes(finding)
+    return _indented(_text(name, "bold") + _standing(finding), _indented(*lines))
 
 
 def _all_hits(finding: Finding) -> Iterable[RenderableType]:
@@ -92,13 +106,22 @@ def _all_hits(finding: Finding) -> Iterable[RenderableType]:
             cells = f"{template.forward:,}", f"{template.backward:,}", template.template, template.relation
             table.add_row(*map(_text, cells))
         else:
-            zeros.setdefault(template.relation, []).append(template.template)
+            zeros.setdefault(template.relation, []).append(wording(template.template))
     if table.row_count:
         yield _indented(table, "")
     for meaning, patterns in zeros.items():
-        yield _indented(_text(f"0× for {meaning}: ") + _text(" · ".join(patterns), "dim"))
+        yield _indented(_text(f"0× for {meaning}: ") + _text(" · ".join(dict.fromkeys(patterns)), "dim"))
     if finding.status == "pending":
         yield _indented(_text(PENDING))
+
+
+def _best_quotes(finding: Finding) -> Iterable[Text]:
+    """A template's quote holds both phrases. A shared context takes a quote for each."""
+    for best in finding.quotes[:1]:
+        if best.kind != "template":
+            yield _text(label(best))
+        alike = [quote for quote in finding.quotes if quote.label == best.label]
+        yield from (_quote(finding, quote) for quote in alike[: 1 if best.kind == "template" else 2])
 
 
 def _quote(finding: Finding, quote: Quote) -> Text:

@@ -3,10 +3,11 @@
 from typing import Any, TypeVar, get_args
 
 from webmine.errors import WebmineError
-from webmine.explorer.highlighting import cropped, highlight
+from webmine.explorer.highlighting import cropped, highlight, wording
 from webmine.explorer.neighbourhood import neighbourhood
 from webmine.explorer.profiles import finding, known_pair, spelled
 from webmine.explorer.search import known_phrase, near_matches
+from webmine.explorer.tallies import label
 from webmine.records import RELATIONS, Relation, Status
 from webmine.session import Session, lookup
 from webmine.session.decisions import Review, decide
@@ -17,6 +18,7 @@ Answer = dict[str, Any]
 
 PAGE = 50  # rows of a list
 MATCHES = 10  # under the search box
+QUOTE_MARGIN = 200  # characters on either side of a pair
 PLOTTED = 300  # the most points in a plot
 
 
@@ -63,12 +65,14 @@ def pair(session: Session, phrase: str, alternative: str) -> Answer:
     """A pair as reviewed, with the verdict under any decision and its evidence."""
     reviewed = known_pair(session, known_phrase(session, phrase), alternative)
     found = finding(session, reviewed)
+    forms = found.phrase_forms, found.alternative_forms
     quotes = [
-        quote._asdict() | {"text": cropped(highlight(quote.text, found.phrase_forms, found.alternative_forms), 200)}
+        quote._asdict() | {"text": cropped(highlight(quote.text, *forms), QUOTE_MARGIN), "label": label(quote)}
         for quote in found.quotes
     ]
+    hits = [row._asdict() | {"wording": wording(row.template)} for row in found.hits]
     verdict = lookup.stored_verdict(session, reviewed.phrase, reviewed.alternative)
-    return {"pair": spelled(session, reviewed), "verdict": verdict, "hits": found.hits, "quotes": quotes}
+    return {"pair": spelled(session, reviewed), "verdict": verdict, "hits": hits, "quotes": quotes}
 
 
 def review(session: Session, phrase: str, alternative: str, action: Any, relation: Relation | None = None) -> Answer:

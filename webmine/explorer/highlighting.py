@@ -9,7 +9,9 @@ from webmine.text import token_spans, tokenize
 Role = Literal["", "phrase", "alternative"]
 Marked = list[tuple[str, Role]]  # a text in pieces, each plain or one side of the pair
 
-SLOT = re.compile(r"\b([XY])(s\b|\(s\)|\b)")
+SLOT = re.compile(r"\b([XYZ])(s\b|\(s\)|\b)")
+OPTIONAL_MARK = re.compile(r"\[\W+\]")
+LOOSE_SPACE = re.compile(r" (?=[,:)])|(?<=\() ")
 
 
 def highlight(text: str, phrases: Iterable[str], alternatives: Iterable[str]) -> Marked:
@@ -44,11 +46,13 @@ def cropped(pieces: Marked, margin: int = 90) -> Marked:
     return [(text if role else crop(at, text), role) for at, (text, role) in enumerate(pieces)]
 
 
-def fill(pattern: str, x: str, y: str) -> str:
-    """A template's pattern with phrases in its slots, for reading: "metal(s) such as tin"."""
+def wording(pattern: str, x: str = "X", y: str = "Y") -> str:
+    """A template's first wording, for reading: "Y(s) [,] such as|like X(s)" gives "Y such as X"."""
+    fillers = {"X": x, "Y": y, "Z": "…"}
 
-    def filler(slot: re.Match[str]) -> str:
-        phrase = x if slot[1] == "X" else y
-        return phrase + "(s)" * (slot[2] == "s" and not phrase.endswith("s"))
+    def fill(slot: re.Match[str]) -> str:
+        filler = fillers[slot[1]]
+        return filler + "(s)" * (slot[2] == "s" and not filler.endswith("s"))
 
-    return SLOT.sub(filler, pattern)
+    words = (word.strip("[]").split("|")[0] for word in pattern.split() if not OPTIONAL_MARK.fullmatch(word))
+    return SLOT.sub(fill, LOOSE_SPACE.sub("", " ".join(words)))

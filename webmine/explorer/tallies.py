@@ -1,8 +1,8 @@
-"""A finding's template hits, in few words."""
+"""A finding's evidence, in few words."""
 
-from webmine.explorer.highlighting import fill
+from webmine.explorer.highlighting import wording
 from webmine.explorer.profiles import Finding
-from webmine.session.lookup import TemplateHits
+from webmine.session.lookup import Quote, TemplateHits
 
 # Templates are written for one side of a directed relation, and variants are introduced as equivalents are.
 TEMPLATES_OF = {"narrower": "broader", "variant": "equivalent"}
@@ -12,11 +12,16 @@ def speaks_to(template: TemplateHits, finding: Finding) -> bool:
     return template.relation == TEMPLATES_OF.get(finding.relation, finding.relation)
 
 
+def label(quote: Quote) -> str:
+    """What a quote is an instance of."""
+    return wording(quote.label) if quote.kind == "template" else f"{quote.kind}: {quote.label}"
+
+
 def filled_hits(finding: Finding) -> list[tuple[str, int]]:
-    """Each template that has hits, filled as it was found: those of the finding's relation first, then by hits."""
+    """Each template that has hits, in its first wording: those of the finding's relation first, then by hits."""
     x, y = finding.phrase, finding.alternative
     found = [
-        (not speaks_to(template, finding), -count, fill(template.template, *slots))
+        (not speaks_to(template, finding), -count, wording(template.template, *slots))
         for template in finding.hits
         for slots, count in (((x, y), template.forward), ((y, x), template.backward))
         if count

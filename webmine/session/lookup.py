@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from webmine.records import RELATIONS, Relation, Snippet, Status, converse
+from webmine.records import DEFAULT_MIN_SCORE, RELATIONS, Relation, Snippet, Status, converse
 from webmine.session.file import Session
 from webmine.text import phrase_key
 
@@ -43,7 +43,7 @@ class Context(NamedTuple):
 
 class TemplateHits(NamedTuple):
     template: str
-    relation: str  # what the template speaks for
+    relation: str  # what the template speaks for; a denial has "not broader"
     family: str
     forward: int  # sentences with the phrase as X and the alternative as Y
     backward: int  # and the other way round
@@ -106,10 +106,7 @@ def alternations_of(session: Session, phrase: Phrase, *, rejected: bool = False)
     pairs = (
         pair if pair.phrase in forms and pair.alternative != phrase.key else pair.turned() for pair in _pairs(rows)
     )
-    return sorted(
-        (pair for pair in pairs if rejected or pair.decision != "rejected"),
-        key=lambda pair: (RELATIONS.index(pair.relation), pair.status != "verified", -pair.score, pair.alternative),
-    )
+    return sorted((pair for pair in pairs if rejected or pair.decision != "rejected"), key=_precedence)
 
 
 def best_undecided(session: Session, relation: Relation, status: Status, limit: int) -> list[Pair]:
@@ -157,7 +154,9 @@ def hits_of(session: Session, phrase: str, alternative: str) -> list[TemplateHit
             [phrase, alternative],
         )
     }
-    templates = session.db.execute("SELECT pattern, relation, family FROM templates ORDER BY rowid")
+    templates = session.db.execute(
+        "SELECT pattern, iif(against, 'not ' || relation, relation), family FROM templates ORDER BY rowid"
+    )
     return [
         TemplateHits(pattern, relation, family, counts.get((pattern, False), 0), counts.get((pattern, True), 0))
         for pattern, relation, family in templates
@@ -185,6 +184,12 @@ def _between(session: Session, select: str, phrase: str, alternative: str) -> Pa
     turned = _pairs(session.db.execute(query.format(_marks(theirs), _marks(ours)), theirs + ours))
     pairs += [pair.turned() for pair in turned]
     return max(pairs, key=lambda pair: (pair[:2] == (phrase, alternative), pair.score), default=None)
+
+
+def _precedence(pair: Pair) -> tuple[int, bool, bool, float, str]:
+    """What `export` would write comes first in each relation."""
+    weak = pair.score < DEFAULT_MIN_SCORE
+    return RELATIONS.index(pair.relation), weak, pair.status != "verified", -pair.score, pair.alternative
 
 
 def _pairs(rows: Iterable[tuple]) -> list[Pair]:

@@ -9,7 +9,7 @@ export async function browseView(place, signal) {
   const { listed } = await ask("overview");
   const relation = place.relation ?? Object.keys(listed).find((name) => listed[name].length) ?? "equivalent";
   const status = place.status ?? listed[relation]?.[0] ?? "verified";
-  const desk = new Desk(signal, { bothSides: true });
+  const desk = new Desk(signal, { onEnd: () => more.isConnected && more.click() });
   const rows = el("ul");
   const more = el("button", { type: "button", class: "more", onclick: load }, "More");
 

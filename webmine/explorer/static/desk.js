@@ -15,9 +15,9 @@ export class Desk {
   #decided = []; // rows, latest last
   #writes = Promise.resolve();
 
-  /** With `bothSides`, rows name the phrase as well as the alternative. */
-  constructor(signal, { bothSides = false, onChange } = {}) {
-    Object.assign(this, { bothSides, onChange });
+  /** Rows leave `subject` unsaid. `onChange` hears of each decision, `onEnd` that the last row is reached. */
+  constructor(signal, { subject, onChange, onEnd }) {
+    Object.assign(this, { subject, onChange, onEnd });
     NARROW.addEventListener("change", () => this.#placePane(), { signal });
   }
 
@@ -73,8 +73,7 @@ export class Desk {
     const rows = this.#rows();
     const next = rows[this.#chosen ? rows.indexOf(this.#chosen) + step : 0];
     if (next) this.choose(next);
-    const more = this.list.querySelectorAll(".more");
-    if (this.bothSides && next === rows.at(-1)) more[0]?.click();
+    if (this.#chosen === rows.at(-1)) this.onEnd?.();
   }
 
   #placePane() {
@@ -86,7 +85,7 @@ export class Desk {
     this.#pairs.set(row, pair);
     row.className = `${pair.relation} ${pair.decision ?? pair.status}`;
     const sign = { broader: "→", narrower: "←", opposite: "≠", equivalent: "=", variant: "≈" }[pair.relation] ?? "·";
-    const phrase = this.bothSides && [el("bdi", {}, pair.phrase), el("span", { class: "sign" }, ` ${sign} `)];
+    const phrase = pair.phrase !== this.subject && [el("bdi", {}, pair.phrase), el("span", { class: "sign" }, ` ${sign} `)];
     fill(row.firstChild, el("span", { class: "words" }, phrase, el("bdi", {}, pair.alternative)), standing(pair));
   }
 

@@ -78,7 +78,7 @@ function hitTables(pair, hits) {
       el("summary", {}, `No hits: ${rows.length} for “${meaning}”`),
       hitTable(pair, rows),
     );
-  return [found.length && hitTable(pair, found), [...zeros].map(folded)];
+  return [found.length && hitTable(pair, found), [...zeros].sort(([a], [b]) => (b === own) - (a === own)).map(folded)];
 }
 
 function hitTable({ phrase, alternative }, rows) {
@@ -88,7 +88,7 @@ function hitTable({ phrase, alternative }, rows) {
     el(
       "tr",
       {},
-      el("th", { scope: "row" }, el("code", {}, row.template), " ", el("span", { class: `tag ${row.relation}` }, row.relation)),
+      el("th", { scope: "row" }, el("code", { title: row.template }, row.wording), " ", el("span", { class: `tag ${row.relation}` }, row.relation)),
       count(row.forward),
       count(row.backward),
     );

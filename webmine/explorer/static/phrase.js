@@ -12,7 +12,7 @@ export async function phraseView({ phrase }, signal) {
   const [known, graph] = await Promise.all([ask("phrase", { phrase }), ask("graph", { phrase })]);
   const taxonomy = el("div", {}, drawGraph(graph, known.phrase));
   const redraw = async () => fill(taxonomy, drawGraph(await ask("graph", { phrase }), known.phrase));
-  const desk = new Desk(signal, { onChange: redraw });
+  const desk = new Desk(signal, { subject: known.phrase, onChange: redraw });
   fill(
     desk.list,
     el("h1", { dir: "auto" }, known.phrase),
