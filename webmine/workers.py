@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from webmine.errors import WebmineError
@@ -28,7 +28,7 @@ def open_executor(scheduler: str | None = None, *, threads: int = CORES) -> Iter
 @contextmanager
 def _cluster(scheduler: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise WebmineError("--scheduler needs Dask: pip install 'webmine[dask]'") from error
     try:
@@ -40,4 +40,9 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
             client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
         except TimeoutError as error:
             raise WebmineError(f"The Dask scheduler at {scheduler} has no workers.") from error
-        yield client.get_executor(pure=False)
+        try:
+            yield client.get_executor(pure=False)
+        except KilledWorker as error:
+            raise WebmineError("Several Dask workers died on the same task. They may need more memory.") from error
+        except CancelledError as error:
+            raise WebmineError(f"The Dask scheduler at {scheduler} dropped the work. Is it still running?") from error

@@ -11,7 +11,7 @@ from webmine.records import Document
 from webmine.text.scanner import encode
 
 SHARD_BYTES = 100 << 20
-MAX_LINE_CHARACTERS = 1 << 28
+MAX_LINE_CHARACTERS = 100_000_000
 _CHUNK_CHARACTERS = 1 << 19
 
 

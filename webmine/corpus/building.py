@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future, wait
@@ -11,7 +12,7 @@ from pathlib import Path
 from webmine.corpus.batches import SHARD_BYTES, write_batches
 from webmine.corpus.index import Index
 from webmine.corpus.manifest import LOCK, MANIFEST, Manifest, ShardEntry, is_index, read_manifest, write_manifest
-from webmine.corpus.shard_building import Built, build_shard
+from webmine.corpus.shard_building import Built, build_shards
 from webmine.corpus.vocabulary import Vocabulary
 from webmine.errors import WebmineError
 from webmine.progress import Progress, silent
@@ -19,7 +20,7 @@ from webmine.records import Document
 from webmine.workers import CORES, open_executor
 
 LOCAL_THREADS = min(CORES, 4)  # more shards at once would pass 2 GB
-_OWN_SUFFIXES = {".batch", ".partial", ".shard", ".words", ".vocabulary"}
+_OWN_FILE = re.compile(r"(manifest-)?[-0-9a-f]{8,}\.(batch|partial|shard|words|vocabulary)")
 
 
 class EmptyCorpus(WebmineError):
@@ -44,7 +45,7 @@ def build_index(
         try:
             for batch, started in write_batches(_counted(documents, progress), build.stem, shard_bytes):
                 build.documents += started
-                build.pending.append((batch, workers.submit(build_shard, batch, batch.with_suffix(".shard"))))
+                build.pending.append((batch, workers.submit(build_shards, batch)))
                 while build.pending and build.pending[0][1].done():
                     build.collect()
             total = len(build.pending)
@@ -65,18 +66,17 @@ class _Build:
         self.documents = base.documents if base else 0
         self.kept = base.manifest.shards if base else []
         self.shards: list[ShardEntry] = []
-        self.pending: deque[tuple[Path, Future[Built]]] = deque()
+        self.pending: deque[tuple[Path, Future[list[Built]]]] = deque()
 
     def collect(self) -> None:
         """Shards are taken in order, so that words get the same numbers whichever worker is first."""
         batch, future = self.pending[0]
-        built = future.result()
+        for built in future.result():
+            words = self.vocabulary.merge(built.words, built.word_counts, batch.with_name(f"{built.name}.words"))
+            tokens = int(built.word_counts.sum())
+            self.shards.append(ShardEntry(built.name, built.checksum, words, tokens, built.sentences, built.token_bits))
         self.pending.popleft()
         batch.unlink()
-        if built.sentences:
-            words = self.vocabulary.merge(built.words, built.word_counts, batch.with_suffix(".words"))
-            tokens = int(built.word_counts.sum())
-            self.shards.append(ShardEntry(batch.stem, built.checksum, words, tokens, built.sentences, built.token_bits))
 
     def finish(self) -> None:
         if not self.shards:
@@ -125,5 +125,5 @@ def _sweep(folder: Path) -> None:
     except WebmineError:
         return  # what a damaged or newer index needs is unknown
     for file in folder.iterdir():
-        if file.suffix in _OWN_SUFFIXES and file.name not in named:
+        if _OWN_FILE.fullmatch(file.name) and file.name not in named:
             file.unlink(missing_ok=True)

@@ -6,24 +6,28 @@ and buckets are radix sorted; only runs that still tie look further into the tex
 
 import numpy as np
 
-from webmine.text.jit import Kernel, helper
+from webmine.text.jit import Kernel, helper, prefetch
 
 DEPTH = 17
+_AHEAD = 24  # suffixes whose text is fetched before it is needed
+_KEY_BITS = 63
 _FEW = 48  # a run this short is sorted by insertion
 
 
 def sort_suffixes(words: np.ndarray, first_rank: np.ndarray) -> np.ndarray:
     """The positions of all words, in the order of what starts there. `first_rank` starts each word's bucket."""
     base, shift = len(first_rank) - 1, len(words).bit_length()
-    width = 2 if base * base << shift < 1 << 63 else 1
+    width = 2 if base * base << shift < 1 << _KEY_BITS else 1
     keys = np.empty(first_rank[-1], np.int64)
     _deal(len(words), words, first_rank.copy(), base, width, shift, keys)
     spare = np.empty(np.diff(first_rank).max(), np.int64)
     cursors, limits = np.empty((2, DEPTH + 1), np.int64)
     tally = np.empty(1 << 13, np.int32)
     _sort(20 * len(words), words, first_rank, base, width, shift, keys, spare, tally, cursors, limits)
-    keys &= (1 << shift) - 1
-    return keys.astype(np.int32)
+    size = len(keys)
+    _keep_positions(size, keys, shift, keys.view(np.int32))
+    keys.resize((size + 1) // 2, refcheck=False)
+    return keys.view(np.int32)[:size]
 
 
 @helper
@@ -37,10 +41,18 @@ def _key(words: np.ndarray, position: int, depth: int, base: int, width: int, sh
 @Kernel
 def _deal(words: np.ndarray, ranks: np.ndarray, base: int, width: int, shift: int, keys: np.ndarray) -> None:
     for position in range(len(words)):
+        prefetch(keys, ranks[words[min(position + 16, len(words) - 1)]])
         word = words[position]
         if word:
             keys[ranks[word]] = _key(words, position, 1, base, width, shift)
             ranks[word] += 1
+
+
+@Kernel
+def _keep_positions(keys: np.ndarray, shift: int, positions: np.ndarray) -> None:
+    """The positions may lie over the keys, which spares a second array."""
+    for at in range(len(keys)):
+        positions[at] = keys[at] & (1 << shift) - 1
 
 
 @helper
@@ -97,6 +109,7 @@ def _sort(
     positions = (1 << shift) - 1
     for word in range(1, base):
         start, end, level = first_rank[word], first_rank[word + 1], 0
+        fetched = start
         while level >= 0:
             if end - start <= _FEW:
                 _insertion_sort(keys[start:end])
@@ -116,6 +129,9 @@ def _sort(
                 while end < limit and (keys[start] ^ keys[end]) <= positions:
                     end += 1
                 cursors[level] = end
+                for at in range(max(fetched, start) if level == 0 else limit, min(end + _AHEAD, limit)):
+                    prefetch(words, (keys[at] & positions) + 1 + width)
+                    fetched = at + 1
                 if (keys[start] >> shift) % base:  # the tie goes on past these words
                     level += 1
                     for at in range(start, end):

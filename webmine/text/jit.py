@@ -50,8 +50,11 @@ class Kernel:
     def __call__(self, steps: int, *args: Any) -> Any:
         self.steps += steps
         if self.compiled is None and self.steps <= PATIENCE:
-            return self.function(*[arg.data if isinstance(arg, np.ndarray) else arg for arg in args])
+            return self.interpret(*args)
         return (self.compiled or self._compile())(*args)
+
+    def interpret(self, *args: Any) -> Any:
+        return self.function(*[arg.data if isinstance(arg, np.ndarray) else arg for arg in args])
 
     def _compile(self) -> Callable[..., Any]:
         from webmine.text.compiler import compile_kernel

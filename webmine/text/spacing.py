@@ -29,5 +29,6 @@ def _glued(tokens: Sequence[str], at: int) -> bool:
     if '"' in (before, token):
         return tokens[:at].count('"') % 2 == 1
     if before == "." and at > 1 and token.isalpha():
-        return token in _EXTENSIONS or (len(token) == len(tokens[at - 2]) == 1)  # node.js, u.s.
+        initials = len(token) == len(tokens[at - 2]) == 1 and "".join(tokens[at - 4 : at]) not in ("e.g.", "i.e.")
+        return initials or token in _EXTENSIONS  # u.s., node.js
     return is_ideograph(first) and is_ideograph(before[:1])
