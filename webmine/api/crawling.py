@@ -67,6 +67,7 @@ def crawl(
     from webmine.gather.crawl import Crawl
     from webmine.gather.replay import is_up_to_date
     from webmine.language import read_language_files
+    from webmine.session.languages import session_language
 
     began, path, keys = monotonic(), Path(session), _seed_keys(seeds)
     budget, definitions = Budget(max_queries, max_requests, max_seconds, max_megabytes), read_language_files(templates)
@@ -86,7 +87,7 @@ def crawl(
             return asker.stopped or "no phrase is left to visit", asker.faulty, failed
 
     with Session(path, create=True) as opened:
-        language, before = _language(opened, definitions), totals(opened)
+        language, before = session_language(opened, definitions), totals(opened)
         if snippets:
             opened.set("snippets", snippets)
         try:
@@ -105,10 +106,11 @@ def replay(session: str | Path, *, templates: Iterable[str | Path] = (), progres
     `templates` are files that add to the built-in ones, in place of those that the session remembers.
     """
     from webmine.language import read_language_files
+    from webmine.session.languages import session_language
 
     definitions = read_language_files(templates)
     with Session(session, write=True) as opened:
-        return ReplayReport(_recompute(opened, _language(opened, definitions), progress), summarise(opened))
+        return ReplayReport(_recompute(opened, session_language(opened, definitions), progress), summarise(opened))
 
 
 def status(session: str | Path) -> Summary:
@@ -138,15 +140,6 @@ def _remembered_source(path: Path) -> str:
             if source := opened.setting("source"):
                 return source
     raise WebmineError(f"{path} has no source yet. Name one with --source: an index, or a search service.")
-
-
-def _language(session: Session, definitions: list[dict]) -> "Language":
-    from webmine.language import language_from
-
-    language = language_from(definitions or session.setting("languages", []))
-    if definitions:
-        session.set("languages", definitions)
-    return language
 
 
 def _estimate(path: Path, seeds: list[str], source: Source, budget: Budget) -> CrawlReport:

@@ -1,7 +1,7 @@
 """Which contexts of a phrase are worth asking for, and which phrases in the answers are worth a closer look."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +9,16 @@ from scipy.sparse import csr_array
 
 from webmine.evidence import Sample
 from webmine.evidence.boundaries import BOUNDARY
-from webmine.evidence.evidence import read_inventory, read_page
-from webmine.evidence.hits import count_hits
-from webmine.evidence.inventory import Inventory, find_terms
+from webmine.evidence.evidence import least_count, read_page
+from webmine.evidence.hits import count_hits, merge_hits
+from webmine.evidence.inventory import Inventory, find_terms, take_inventory
 from webmine.evidence.links import GROUPS, template_groups
 from webmine.evidence.matching import match_templates
 from webmine.evidence.patterns import compile_patterns
+from webmine.evidence.phrases import find_phrases
 from webmine.evidence.slots import Page
 from webmine.evidence.text import Workers, fresh_sentences, portions
+from webmine.evidence.vocabulary import learn_vocabulary
 from webmine.gather.links import Tokens
 from webmine.language import Language
 from webmine.records import Snippet
@@ -25,7 +27,8 @@ from webmine.text.passages import Passages
 
 REACH = 3  # tokens that a context may take to get to a content word
 MOST_CANDIDATES = 200
-TUNE = dict(rarity=1.0, freq=0.5, hit=1.0, ctx=0.5, single=1.0, tie=0.5, bare=1.0)
+TIE_WEIGHT = 4  # A template hit counts as so many shared contexts.
+RARE = 80  # occurrences in a wave's text, below which a phrase's rarity no longer speaks for it
 
 
 class Context(NamedTuple):
@@ -34,17 +37,10 @@ class Context(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """A phrase, with the contexts that were asked for it."""
+    """A phrase, with the contexts that were asked for it and their counts."""
 
     phrase: str
-    contexts: Sequence[Context]
-
-
-class Skim(NamedTuple):
-    inventory: Inventory
-    seen: np.ndarray  # each term's occurrences
-    fills: csr_array  # context × term
-    ties: csr_array  # term × term: template hits, either way round
+    contexts: Mapping[Context, int]
 
 
 def specific_contexts(forms: Sequence[Tokens], snippets: Sequence[Snippet], language: Language) -> list[Context]:
@@ -64,7 +60,7 @@ def specific_contexts(forms: Sequence[Tokens], snippets: Sequence[Snippet], lang
 
     def worth(context: Context) -> float:
         content = context.words[0 if context.is_left else -1]
-        return seen[context] * (TUNE["bare"] if len(context.words) == 1 else 1) + min(len(content), 12) / 20
+        return seen[context] + min(len(content), 12) / 20  # Long words are the rarer.
 
     return sorted(seen, key=worth, reverse=True)
 
@@ -78,51 +74,62 @@ def _to_content(tokens: Sequence[str], language: Language) -> Iterator[Tokens]:
             return
 
 
-def rank_candidates(subjects: Sequence[Subject], snippets: Sequence[Snippet], language: Language) -> list[list[str]]:
-    """For each subject, the phrases that fill its contexts or share a template with it, the likeliest first."""
-    phrases = [subject.phrase for subject in subjects]
-    contexts = list(dict.fromkeys(context for subject in subjects for context in subject.contexts))
-    inventory, seen, fills, ties = _skim(snippets, language, phrases, contexts)
-    row_of = {context: row for row, context in enumerate(contexts)}
-    ranked = []
-    for subject, term in zip(subjects, inventory.find(phrases), strict=True):
-        own = fills[[row_of[context] for context in subject.contexts]]
-        own.data = own.data ** TUNE["ctx"]
-        shared = own.sum(axis=0) - TUNE["single"] * (own.max(axis=0).toarray().ravel() if own.shape[0] else 0)
-        tied = ties[[term]].toarray()[0] ** TUNE["tie"]
-        scores = (shared + 4 * TUNE["hit"] * tied) / (seen + 10) ** TUNE["freq"]
-        scores[inventory.stems == inventory.stems[term]] = 0
-        ranked.append(_best(scores, inventory))
-    return ranked
+class Skim:
+    """A text read only as far as boundaries, fillers and template hits, which are the cheap stages of Evidence."""
+
+    def __init__(self, snippets: Sequence[Snippet], language: Language, subjects: Sequence[Subject] = ()) -> None:
+        self._text, workers, phrases = Sample(snippets), Workers(), [subject.phrase for subject in subjects]
+        fresh, least = fresh_sentences(self._text, workers), 2 * least_count(self._text.word_counts.sum()) - 1
+        vocabulary = learn_vocabulary(self._text, fresh, language, phrases, least, workers)
+        parts = portions(self._text, fresh, vocabulary.translate(self._text.words))
+        compounds = find_phrases(parts, vocabulary.traits, language, least, workers)
+        self.inventory = take_inventory(vocabulary, *compounds, least).extended(vocabulary, phrases)
+
+        contexts = list(dict.fromkeys(context for subject in subjects for context in subject.contexts))
+        self._rows = {context: row for row, context in enumerate(contexts)}
+        size, patterns, found = len(self.inventory), compile_patterns(language, vocabulary), []
+        self._seen, self._fills = np.zeros(size), csr_array((len(contexts), size))
+        for portion in parts:
+            page = read_page(portion, vocabulary.traits, self.inventory.lookup)
+            self._seen += np.bincount(page.found.term, minlength=size)
+            self._fills += _fills(page, self.inventory, contexts)
+            found.append(count_hits(match_templates(page, patterns), portion.first_sentence))
+        hits = merge_hits(found)
+        self._hits = hits.take(hits.whole & (template_groups(language)[hits.template] != GROUPS.index("unconfirmed")))
+        ties = csr_array((self._hits.count, (self._hits.x, self._hits.y)), (size, size))
+        self._ties = csr_array(ties + ties.T)
+
+    def candidates(self, subject: Subject) -> list[str]:
+        """The phrases that fill a subject's contexts or share a template with it, the likeliest first."""
+        (term,) = self.inventory.find([subject.phrase])
+        scores = TIE_WEIGHT * np.sqrt(self._ties[[term]].toarray()[0])
+        if subject.contexts:
+            fills = self._fills[[self._rows[context] for context in subject.contexts]]
+            fills = fills.sqrt() * _specificity(subject)[:, None]
+            scores += fills.sum(axis=0) - 0.7 * fills.max(axis=0).toarray().ravel()  # One context alone says little.
+        scores[self.inventory.stems == self.inventory.stems[term]] = 0
+        return self._best(scores / (self._seen + RARE) ** 0.55)
+
+    def seeds(self) -> list[str]:
+        """The phrases that templates tie to most others, for their frequency."""
+        return self._best(np.diff(self._ties.indptr) / np.sqrt(self._seen + RARE))
+
+    def quotes(self, phrases: Sequence[str]) -> list[Snippet]:
+        """A sentence for each template that one of these phrases fills with another."""
+        terms = self.inventory.find(phrases)
+        about = np.isin(self._hits.x, terms) | np.isin(self._hits.y, terms)
+        return self._text.quotes(np.unique(self._hits.sentence[about]).astype(np.int64))
+
+    def _best(self, scores: np.ndarray) -> list[str]:
+        best = np.argsort(-scores, kind="stable")[:MOST_CANDIDATES]
+        return [self.inventory.key(term) for term in best[scores[best] > 0].tolist()]
 
 
-def rank_seeds(snippets: Sequence[Snippet], language: Language) -> list[str]:
-    """The phrases that templates tie to most others, for their frequency."""
-    inventory, seen, _, ties = _skim(snippets, language, (), ())
-    return _best(np.diff(ties.indptr) / np.sqrt(seen + 10), inventory)
-
-
-def _best(scores: np.ndarray, inventory: Inventory) -> list[str]:
-    best = np.argsort(-scores, kind="stable")[:MOST_CANDIDATES]
-    return [inventory.key(term) for term in best[scores[best] > 0].tolist()]
-
-
-def _skim(snippets: Sequence[Snippet], language: Language, wanted: Sequence[str], contexts: Sequence[Context]) -> Skim:
-    """The first stages of reading Evidence, which are the cheap ones."""
-    text, workers = Sample(snippets), Workers()
-    fresh = fresh_sentences(text, workers)
-    inventory = read_inventory(text, fresh, language, wanted, workers)
-    vocabulary, size = inventory.vocabulary, len(inventory)
-    patterns = compile_patterns(language, vocabulary)
-    seen, fills, ties = np.zeros(size), csr_array((len(contexts), size)), csr_array((size, size))
-    for portion in portions(text, fresh, vocabulary.translate(text.words)):
-        page = read_page(portion, vocabulary.traits, inventory.lookup)
-        seen += np.bincount(page.found.term, minlength=size)
-        fills += _fills(page, inventory, contexts)
-        hits = count_hits(match_templates(page, patterns), 0)
-        hits = hits.take(hits.whole & (template_groups(language)[hits.template] != GROUPS.index("unconfirmed")))
-        ties += csr_array((hits.count, (hits.x, hits.y)), (size, size))
-    return Skim(inventory, seen, fills, csr_array(ties + ties.T))
+def _specificity(subject: Subject) -> np.ndarray:
+    """Weights with a mean of 1. Only the ratios of one source's counts matter, and with none all weigh the same."""
+    counts = np.array([*subject.contexts.values()], float)
+    weights = np.maximum(counts, max(np.quantile(counts, 0.25), 1)) ** -0.3
+    return weights / weights.mean()
 
 
 def _fills(page: Page, inventory: Inventory, contexts: Sequence[Context]) -> csr_array:

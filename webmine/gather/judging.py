@@ -1,11 +1,13 @@
 """Verdicts on the pairs about some visited phrases, from those visits' answers alone."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from webmine.evidence import Evidence, Sample, read_evidence
+from webmine.evidence.inventory import Inventory
 from webmine.gather.findings import Findings
 from webmine.gather.planning import Doubt
 from webmine.language import Language
@@ -15,6 +17,7 @@ from webmine.session.results import quoting, store_results
 from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
 
 DOUBTS, SIBLINGS, LEADS = 20, 2, 12  # the most for one phrase
+COMMON_TERMS = 1_000  # that join a shortlist's, to compare them with
 LEAST_DOUBT = 0.1  # a pair less likely than this to be related is settled
 
 
@@ -52,14 +55,35 @@ class Judged:
         """Each alternative, the likeliest first, with the chance of each relation and whether it is verified."""
         inventory, verdicts = self.evidence.inventory, self.verdicts
         rows, sides = np.nonzero(verdicts.pairs == inventory.find([phrase])[0])
-        order = np.argsort(verdicts.probabilities[rows, -1], kind="stable")[: 4 * DOUBTS]
+        order = np.argsort(verdicts.probabilities[rows, -1], kind="stable")
         for row, side in zip(rows[order], sides[order], strict=True):
             relations = [converse(relation) if side else relation for relation in RELATIONS[:-1]]
             chances = dict(zip(relations, verdicts.probabilities[row].tolist(), strict=False))
             yield inventory.key(verdicts.pairs[row, 1 - side]), chances, STATUSES[verdicts.status[row]] == "verified"
 
 
+def judge_shortlists(
+    found: Findings, shortlists: Mapping[str, Sequence[str]], skimmed: Inventory, language: Language
+) -> Judged:
+    """Quick verdicts on each phrase and its best candidates. The words' traits come from a larger text, `skimmed`."""
+    pairs = [(phrase, other) for phrase, others in shortlists.items() for other in others]
+    wanted, common = [*shortlists, *(other for _, other in pairs)], min(COMMON_TERMS, len(skimmed))
+    offsets = skimmed.offsets[: common + 1]
+    inventory = Inventory(skimmed.vocabulary, skimmed.tokens[: offsets[-1]], offsets, skimmed.expected[:common])
+    inventory = inventory.extended(skimmed.vocabulary, wanted)
+
+    def given(stage: str, compute: Callable[[], object]) -> object:
+        return inventory if stage == "inventory" else compute()
+
+    text = Sample(found.snippets)
+    evidence = read_evidence(text, language, counts=found.counts, keep=given)
+    terms = inventory.find(chain.from_iterable(pairs)).reshape(-1, 2)
+    firsts = np.unique(np.sort(terms, axis=1), axis=0, return_index=True)[1]
+    return Judged(text, evidence, judge(evidence, terms[np.sort(firsts)]))
+
+
 def judge_findings(found: Findings, phrases: Sequence[str], language: Language) -> Judged:
+    """Verdicts on all the pairs that the whole of a text proposes for these phrases."""
     text = Sample(found.snippets)
     evidence = read_evidence(text, language, wanted=phrases, counts=found.counts)
     return Judged(text, evidence, judge(evidence, propose(evidence, phrases)))

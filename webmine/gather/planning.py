@@ -1,7 +1,6 @@
 """The query planner. Most filled templates find nothing, so it asks short queries first and skips all they settle."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from heapq import merge
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +11,8 @@ from webmine.records import RELATIONS, Relation, converse
 from webmine.session.answers import Query
 from webmine.sources.base import Answer
 from webmine.text import MAX_PHRASE_CHARACTERS, join_tokens, tokenize
+
+OPEN_LINKS = 120  # the most that are filled for one pair
 
 
 class Doubt(NamedTuple):
@@ -73,10 +74,11 @@ class Inquiry:
         """
         await self.ask(self._openings(phrase), limit, most)
 
-    async def ask_filled(self, doubts: Iterable[Doubt], limit: int, most: int) -> None:
+    async def ask_filled(self, doubts: Sequence[Doubt], limit: int, most: int) -> None:
         """Ask the filled templates with most to change: productive ones, for a likely relation of a likely pair."""
-        ranked = merge(*(self._fillings(doubt) for doubt in doubts), key=lambda entry: -entry[0])
-        await self.ask((query for _, query in ranked), limit, most)
+        links = {phrase: self._open_links(phrase) for phrase in {doubt.phrase for doubt in doubts}}
+        fillings = [filling for doubt in doubts for filling in self._fillings(doubt, links[doubt.phrase])]
+        await self.ask((query for _, query in sorted(fillings, key=lambda filling: -filling[0])), limit, most)
 
     async def ask_lists(self, doubts: Iterable[Doubt], siblings: Sequence[str], limit: int, most: int) -> None:
         """Ask three-slot templates in which a known sibling of the phrase stands between the two of a doubt."""
@@ -103,17 +105,29 @@ class Inquiry:
             for side in (after, before):
                 yield from islice((query for query in side if query not in asked), 1)
 
-    def _fillings(self, doubt: Doubt) -> Iterator[tuple[float, Tokens]]:
-        ours, theirs = self.forms(doubt.phrase), self.forms(doubt.alternative)
-        if all(map(self.covers, ours)) or all(map(self.covers, theirs)):
-            return iter(())
-        turned = {converse(relation): chance for relation, chance in doubt.chances.items()}
-        entries = [
-            (_worth(link, chances), left[link.left_plural] + link.words + right[link.right_plural])
-            for left, right, chances in ((ours, theirs, doubt.chances), (theirs, ours, turned))
+    def _open_links(self, phrase: str) -> list[tuple[Link, bool]]:
+        """The best links that may have unseen hits beside a phrase, and whether the phrase is on their left."""
+        forms = self.forms(phrase)
+        if all(map(self.covers, forms)):
+            return []
+        sides = (
+            (link, on_left)
             for link in self._links
-        ]
-        return iter(sorted(entries, key=lambda entry: -entry[0]))
+            for on_left in (True, False)
+            if not self.covers(
+                forms[link.left_plural] + link.words if on_left else link.words + forms[link.right_plural]
+            )
+        )
+        return list(islice(sides, OPEN_LINKS))
+
+    def _fillings(self, doubt: Doubt, links: Iterable[tuple[Link, bool]]) -> Iterator[tuple[float, Tokens]]:
+        """A pair's queries, each with its worth."""
+        ours, theirs = self.forms(doubt.phrase), self.forms(doubt.alternative)
+        for link, on_left in links:
+            left, right = (ours, theirs) if on_left else (theirs, ours)
+            relations = link.relations if on_left else map(converse, link.relations)
+            chance = sum(doubt.chances.get(relation, 0) for relation in sorted(relations))
+            yield link.weight * chance, left[link.left_plural] + link.words + right[link.right_plural]
 
     def _fresh(self, queries: Iterable[Tokens], bare: bool) -> Iterator[Tokens]:
         for query in queries:
@@ -126,7 +140,3 @@ class Inquiry:
         if answer.count is None or (bare and answer.count and self._asker.capabilities.unit == "pages"):
             return False
         return (answer.outcome == "exact" and answer.count <= limit) or len(answer.snippets) <= limit / 2
-
-
-def _worth(link: Link, chances: Mapping[Relation, float]) -> float:
-    return link.weight * sum(chances.get(relation, 0) for relation in sorted(link.relations))
