@@ -86,6 +86,10 @@ class StoredEvidence:
 
 
 def load_evidence(session: Session) -> Evidence:
+    return finished_evidence(session).load()
+
+
+def finished_evidence(session: Session) -> StoredEvidence:
     if stored := StoredEvidence.best(session):
-        return stored.load()
+        return stored
     raise WebmineError(f"{session.path} holds no evidence yet. Run `webmine mine` or `webmine crawl` to its end first.")
