@@ -77,7 +77,7 @@ def test_search_and_read_the_evidence_by_keyboard_alone(page):
     expect(page.locator("blockquote mark")).to_have_text(["Espresso", "coffee", "coffees", "espressos"])
     expect(page.locator(".quotes a")).to_have_attribute("href", "https://example.org/b")  # The file is no link.
     expect(page.get_by_role("row", name="X is a type of Y").locator("td")).to_have_text(["3", "0"])
-    expect(page.get_by_role("row", name="Ys such as X").locator("td")).to_have_text(["0", "0"])
+    expect(page.get_by_role("row", name="Y(s) such as X").locator("td")).to_have_text(["0", "0"])
     press(page, "o")
     expect(page.locator("h1")).to_have_text("coffee")
     expect(page.locator(".contexts tr")).to_have_text(["a cup of coffee 10", "coffee is brewed4"])

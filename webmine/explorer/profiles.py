@@ -73,7 +73,7 @@ def known_pair(session: Session, phrase: Phrase, typed: str) -> Pair:
 
 def finding(session: Session, pair: Pair) -> Finding:
     """The evidence is that of the stored verdict, which may be in other inflections than a decision."""
-    stored = lookup.stored_verdict(session, pair.phrase, pair.alternative)
+    stored = lookup.stored_verdict(session, pair.phrase, pair.alternative) if pair.decision else pair
     return Finding(
         *spelled(session, pair),
         hits=lookup.hits_of(session, *stored[:2]) if stored else [],
