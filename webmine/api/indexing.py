@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from webmine.corpus import EmptyCorpus, build_index
-from webmine.corpus.building import LOCAL_THREADS
+from webmine.corpus import LOCAL_THREADS, EmptyCorpus, build_index
 from webmine.errors import WebmineError
 from webmine.progress import Progress, silent
 from webmine.readers import ReadOptions, ReadReport, read_documents

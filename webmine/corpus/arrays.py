@@ -31,7 +31,8 @@ def write_file(path: Path, parts: Iterable[bytes | memoryview]) -> None:
 
 def write_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> int:
     """Returns a checksum of the contents."""
-    table, parts, offset = {}, [], 0
+    parts: list[bytes | memoryview] = []
+    table, offset = {}, 0
     for name, array in arrays.items():
         table[name] = [array.dtype.str, len(array), offset, zlib.crc32(array.data)]
         padding = bytes(-array.nbytes % _ALIGNMENT)

@@ -27,7 +27,7 @@ def parse_queries(phrases: Sequence[str], vocabulary: Lexicon) -> Queries:
     starts, ends, phrase_ends = scan(data, split=False)
     lengths = np.diff(phrase_ends, prepend=np.int32(0)) - 1
     if lengths.min() < 1:
-        phrase_tokens(phrases[lengths.argmin()])  # raises
+        phrase_tokens(phrases[int(lengths.argmin())])  # raises
     written = Lexicon()
     tokens = written.add(data, starts, ends)
     words = vocabulary.find(*packed(list(map(fold, written.strings()))))

@@ -1,5 +1,8 @@
 """The numba side of `jit`: imported when the first kernel is compiled."""
 
+# mypy: disable-error-code="arg-type, call-arg, call-overload"
+# numba's stubs know neither its `_nrt` option nor that an intrinsic is called without its first argument.
+
 from collections.abc import Callable
 from typing import Any
 
