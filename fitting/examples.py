@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitting.wordnet import UNCONFIRMED, WordNet, held_out, reserved, targets
+from fitting.wordnet import UNCONFIRMED, Entry, WordNet, held_out, reserved, targets
 from webmine.evidence import Evidence
-from webmine.evidence.windows import NAMED
+from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
 from webmine.verdicts import propose
 from webmine.verdicts.features import Features
 
@@ -53,7 +53,7 @@ def make_examples(
 ) -> Examples:
     random = np.random.default_rng(0)
     keys = [evidence.inventory.key(term) for term in range(len(evidence))]
-    named = (evidence.reading.usage[:, NAMED] > 0.6 * evidence.seen).tolist()
+    named = evidence.named.tolist()
     entries = [None if held_out(key) else wordnet.entry(key, name) for key, name in zip(keys, named, strict=True)]
     usable = np.array([entry is not None and not any(map(held_out, entry.bases)) for entry in entries])
     usable &= evidence.seen > 0
@@ -71,6 +71,7 @@ def make_examples(
     for pairs, weight in (random.permutation(missed)[: len(weights) // 5], MISSED_WEIGHT), (chance, RANDOM_WEIGHT):
         weights = dict.fromkeys(map(frozenset, pairs.tolist()), weight) | weights
 
+    linked = evidence.reading.usage[:, [KINDS + PREPOSITION, KINDS + INFINITIVE]].sum(axis=1) > 0.4 * evidence.seen
     rows = []
     for pair, weight in weights.items():
         a, b = min(pair), max(pair)
@@ -83,6 +84,8 @@ def make_examples(
             continue
         same = bool(entries[a].senses & entries[b].senses)
         target = targets(entries[a], entries[b], same and _respelled(keys[a], keys[b]))
+        if _misfit(entries[a], entries[b], linked[a], linked[b]):
+            target = np.eye(len(target), dtype=np.float32)[UNCONFIRMED]
         thinned = target[UNCONFIRMED] == 1 and weight == 1
         if not thinned or random.random() < NEGATIVES_KEPT:
             rows.append((a, b, weight / NEGATIVES_KEPT if thinned else weight, weight == 1, *target))
@@ -90,7 +93,7 @@ def make_examples(
     a, b = table[:, :2].astype(np.int64).T
     features, blocks = Features(evidence), range(0, len(table), 4096)
     parts = zip(*(features(a[at : at + 4096], b[at : at + 4096]) for at in blocks), strict=True)
-    kept_aside = np.array([reserved(key) for key in keys])
+    kept_aside = np.array([entry is not None and any(map(reserved, entry.bases)) for entry in entries])
     return Examples(
         *(np.concatenate(part).astype(np.float16) for part in parts),
         table[:, 4:].astype(np.float32),
@@ -98,6 +101,12 @@ def make_examples(
         kept_aside[a] | kept_aside[b],
         table[:, 3] > 0,
     )
+
+
+def _misfit(a: Entry, b: Entry, a_linked: bool, b_linked: bool) -> bool:
+    """Whether one term has a function word that the other would need too: "rely on" cannot stand for "depend"."""
+    (a_opens, a_closes), (b_opens, b_closes) = a.links or (False, False), b.links or (False, False)
+    return a_opens != b_opens or (a_closes != b_closes and (a_opens or (b_linked if a_closes else a_linked)))
 
 
 def _respelled(a: str, b: str) -> bool:

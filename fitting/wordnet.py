@@ -37,7 +37,8 @@ class Entry:
     above: dict[str, int]  # every category, with the links up to it
     parents: frozenset[str]
     opposed: frozenset[str]
-    related: frozenset[str]  # see-also, derivation and entailment
+    related: frozenset[str]  # see-also, attribute and entailment
+    links: tuple[bool, bool] | None  # for a phrase read through its one content word: function words before, and after
 
 
 class WordNet:
@@ -73,33 +74,38 @@ class WordNet:
         return frozenset(to for symbol in symbols for sense in senses for to in self.pointers[symbol].get(sense, ()))
 
     def _entry(self, key: str, named: bool) -> Entry | None:
-        """A phrase that only adds a preposition to a verb or an adjective, as "rely on" does, takes that word's senses."""
-        found = [(key, sense) for sense in self.senses.get((key, named), ())]
-        words, bases = key.split(), set() if named else set(self.bases.get(key, ()))
-        if not found and not named and len(words) == 2 and self.language.word_classes.get(words[1]) in LINKING:
-            bases = {(words[0], "v"), (words[0], "a")}
-        found += [
-            (base, sense) for base, part in bases for sense in self.senses.get((base, False), ()) if sense[0] == part
-        ]
+        """A phrase that WordNet lacks is read through its one content word: "rely on", "in an effort to"."""
+        found, links = self._senses_of(key, named), None
+        words = key.split()
+        content = [word for word in words if not self.language.is_function_word(word)]
+        if not found and not named and len(content) == 1 < len(words):
+            links = words[0] != content[0], words[-1] != content[0]
+            found = [(base, sense) for base, sense in self._senses_of(content[0], False) if links[0] or sense[0] != "n"]
         if not found:
             return None
         senses, above = frozenset(sense for _, sense in found), {}
         level = senses
-        for links in range(1, FAR_LINKS + 1):
+        for distance in range(1, FAR_LINKS + 1):
             level = self.step(level, "@")
-            above = dict.fromkeys(level, links) | above
+            above = dict.fromkeys(level, distance) | above
         near = senses | self.step(senses, "&$")
         opposed = self.step(near, "!") | self.step(self.step(senses, "!"), "&$")
+        for sense in senses:  # "Quick" is opposed to "slow", so "quickness" is to "slowness".
+            derived = self.step(self.step(self.step([sense], "+\\"), "!"), "+\\")
+            opposed |= {other for other in derived if other[0] == sense[0]}
         bases = frozenset(base for base, _ in found)
-        return Entry(bases, senses, near, above, self.step(senses, "@&$"), opposed, self.step(near, "^*>"))
+        return Entry(bases, senses, near, above, self.step(senses, "@&$"), opposed, self.step(near, "^*>"), links)
+
+    def _senses_of(self, key: str, named: bool) -> list[tuple[str, str]]:
+        found = [(key, sense) for sense in self.senses.get((key, named), ())]
+        for base, part in () if named else self.bases.get(key, ()):
+            found += [(base, sense) for sense in self.senses[base, False] if sense[0] == part]
+        return found
 
     def relatives(self, entry: Entry) -> set[str]:
         """Terms that stand in some relation to this one."""
         senses = entry.near | entry.opposed | entry.above.keys()
         return {word for sense in senses for word in self.words[sense]}
-
-
-LINKING = ("preposition", "infinitive")
 
 
 def targets(a: Entry, b: Entry, respelled: bool) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from webmine.evidence import windows as w
-from webmine.evidence.loops import compiled, in_blocks, mix, step
+from webmine.evidence.loops import compiled, in_blocks, inlined, mix
 from webmine.evidence.sparse import keep_largest, stack_rows
 from webmine.evidence.windows import Windows
 
@@ -25,7 +25,7 @@ SYNTAX = View(
     most=400,
     as_written=False,
 )
-TOPIC = View(tuple((0, (column,)) for column in range(w.LEFT_CONTENT, w.WIDTH)), most=300, as_written=False)
+TOPIC = View(tuple((0, (column,)) for column in range(w.LEFT_CONTENT, w.WIDTH)), most=200, as_written=False)
 FRAMES = View(
     tuple(
         enumerate(
@@ -38,7 +38,7 @@ FRAMES = View(
             ]
         )
     ),
-    most=400,
+    most=250,
     as_written=True,
 )
 SMOOTHING = 0.75  # Raising contexts' counts to this power keeps rare ones from looking too specific.
@@ -94,7 +94,7 @@ def weigh_contexts(windows: Windows, view: View, lemmas: np.ndarray, background:
     return Contexts(stack_rows(parts, len(totals)), totals, bits, counts, words, windows.sentence[rows])
 
 
-@step
+@inlined
 def _column(words: np.ndarray, row: int, recipes: np.ndarray, recipe: int, pooled: np.ndarray, bits: int) -> int:
     """A context's column, or -1 where a window has no content word."""
     value = np.int64(pooled[words[row, recipes[recipe, 1]]])

@@ -1,6 +1,6 @@
 """Evidence: all that a text says about its terms, read in stages that can each be kept."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -21,7 +21,7 @@ from webmine.evidence.patterns import Patterns, compile_patterns
 from webmine.evidence.phrases import find_phrases
 from webmine.evidence.slots import Page
 from webmine.evidence.spaces import Space, learn_space
-from webmine.evidence.text import Portion, Text, Workers, fresh_sentences, portions
+from webmine.evidence.text import Portion, Text, Workers, fresh_sentences, pieces, portions
 from webmine.evidence.vocabulary import Traits, Vocabulary, learn_vocabulary
 from webmine.language import Language
 from webmine.progress import Progress, silent
@@ -88,10 +88,15 @@ class Evidence:
         """How often each term occurs in the distinct sentences that were read."""
         return self.reading.usage[:, w.SEEN].copy()
 
+    @cached_property
+    def named(self) -> np.ndarray:
+        """Whether each term is mostly written as a name."""
+        return self.reading.usage[:, w.NAMED] > 0.6 * self.seen
+
     def spelling(self, term: int) -> str:
         """The term in its usual case."""
         vocabulary, words = self.vocabulary, self.inventory.words(term)
-        named = self.reading.usage[term, w.NAMED] > 0.6 * self.seen[term]
+        named = self.named[term]
         tokens: list[str] = []
         for at, word in enumerate(words):
             # In a name, any content word that starts a word has a capital; elsewhere only one that nearly always does.
@@ -123,7 +128,7 @@ def read_evidence(
     reading = keep("reading", lambda: _read(parts, inventory, language, workers))
     likeness = keep("likeness", lambda: _liken(reading, progress))
     progress("Smoothing over neighbours", 0, 1)
-    links = keep("links", lambda: link_terms(inventory, reading.hits, likeness.neighbours, language))
+    links = keep("links", lambda: link_terms(inventory, reading.hits, likeness.neighbours, likeness.topic, language))
     progress("Smoothing over neighbours", 1, 1)
     shown = keep("counts", lambda: _counts(inventory, reading, counts or {}))
     return Evidence(language, inventory, reading, likeness, links, shown)
@@ -173,15 +178,16 @@ def extend_evidence(
         inventory=inventory,
         reading=reading,
         likeness=Likeness(syntax, topic, neighbours),
-        links=link_terms(inventory, reading.hits, neighbours, language),
+        links=link_terms(inventory, reading.hits, neighbours, topic, language),
         counts=np.r_[evidence.counts, np.round(more.usage[:, w.SEEN]).astype(np.int64)],
     )
 
 
-def read_page(portion: Portion, traits: Traits, lookup: Lookup) -> Page:
-    """A portion with its boundaries marked and its terms found."""
-    tokens = mark(*portion.read(), traits)
-    return Page(tokens, find_terms(tokens, traits, lookup), traits)
+def read_pages(portion: Portion, traits: Traits, lookup: Lookup) -> Iterator[tuple[Page, int]]:
+    """A portion piece by piece, with boundaries marked and terms found, and the number of each one's first sentence."""
+    for ids, flags, first_sentence in pieces(portion):
+        tokens = mark(ids, flags, traits)
+        yield Page(tokens, find_terms(tokens, traits, lookup), traits), first_sentence
 
 
 def _read(
@@ -191,12 +197,12 @@ def _read(
     traits, first = inventory.vocabulary.traits, len(known.usage) if known else 0
     share = np.where(np.arange(len(inventory)) < first, 0, w.WINDOWS_PER_TERM / inventory.expected).astype(np.float32)
     work = partial(_read_portion, traits, inventory.lookup, compile_patterns(language, inventory.vocabulary), share)
-    usage, hits, pieces = np.zeros((len(inventory), w.USAGES), np.float32), [], []
+    usage, hits, loose = np.zeros((len(inventory), w.USAGES), np.float32), [], []
     for portion_hits, portion_windows, portion_usage in workers.map("Reading contexts and templates", work, parts):
         usage += portion_usage
         hits.append(portion_hits)
-        pieces.append(portion_windows)
-    windows = w.merge_windows(pieces)
+        loose.append(portion_windows)
+    windows = w.group_windows(loose, len(inventory))
     windows.offsets = windows.offsets[first:]
     views = []
     for name, view in ("syntax", SYNTAX), ("topic", TOPIC), ("frames", FRAMES):
@@ -208,10 +214,13 @@ def _read(
 
 def _read_portion(
     traits: Traits, lookup: Lookup, patterns: Patterns, share: np.ndarray, portion: Portion
-) -> tuple[Hits, w.Windows, np.ndarray]:
-    page = read_page(portion, traits, lookup)
-    hits = count_hits(match_templates(page, patterns), portion.first_sentence)
-    return hits, *w.read_windows(page, share, portion.first_sentence)
+) -> tuple[Hits, w.Loose, np.ndarray]:
+    usage, matches, windows = np.zeros((len(share), w.USAGES), np.float32), [], []
+    for page, first_sentence in read_pages(portion, traits, lookup):
+        matches.append(match_templates(page, patterns) + np.array([0, first_sentence]))
+        windows.append(w.read_windows(page, share, first_sentence, usage))
+    terms, words, sentences = map(np.concatenate, zip(*windows, strict=True))
+    return count_hits(np.concatenate(matches)), (terms, words, sentences), usage
 
 
 def _counts(inventory: Inventory, reading: Reading, given: Mapping[str, int]) -> np.ndarray:

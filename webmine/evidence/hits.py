@@ -53,14 +53,12 @@ class Hits:
         return pair, self.take(rows)
 
 
-def count_hits(matches: np.ndarray, first_sentence: int) -> Hits:
+def count_hits(matches: np.ndarray) -> Hits:
     """Hits from rows of (packed hit, sentence) in the order of the text. A sentence counts once."""
     order = np.argsort(matches[:, 0], kind="stable")
     keys, sentences = matches[order, 0], matches[order, 1]
     once = np.r_[True, (keys[1:] != keys[:-1]) | (sentences[1:] != sentences[:-1])][: len(keys)]
-    return merge_hits(
-        [Hits(keys[once], np.ones(once.sum(), np.int32), (sentences[once] + first_sentence).astype(np.uint32))]
-    )
+    return merge_hits([Hits(keys[once], np.ones(once.sum(), np.int32), sentences[once].astype(np.uint32))])
 
 
 def merge_hits(parts: Sequence[Hits]) -> Hits:

@@ -2,6 +2,7 @@
 a neighbour of "stoat" is a "weasel", and a weasel is a "mammal"."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
@@ -9,25 +10,27 @@ from scipy.sparse import csr_array, eye_array, hstack
 from webmine.evidence.hits import Hits
 from webmine.evidence.inventory import Inventory
 from webmine.evidence.neighbours import Neighbours
-from webmine.evidence.spaces import learn_space
+from webmine.evidence.spaces import Space, learn_space
 from webmine.evidence.sparse import main_directions, rows_of, strongest_of_product, times_dense, unit_sparse_rows
 from webmine.language import Language
 
 # What a hit says, coarsely. The first five follow the templates' relations.
 GROUPS = ("broader", "equivalent", "sibling", "opposite", "unconfirmed", "echo")
-DIRECT = ("self", "near", "up", "down", "beside", "against", "alias", "part", "negation", "echo")
+DIRECT = ("self", "near", "up", "down", "beside", "against", "alias", "part", "negation", "echo", "kin")
 INDIRECT = (
     ("near", "up"),
     ("beside", "up"),
     ("near", "against"),
     ("near", "negation"),
     ("near", "alias"),
-    ("near", "beside"),
+    ("kin", "against"),
+    ("kin", "near"),
 )
 CHANNELS = len(DIRECT) + len(INDIRECT)
 TIES = 40  # kept for a term in each channel
 PARTIAL = 0.3  # what a partial hit counts for
 RANK = 64
+KIN = 16  # how far a word's relatives are sought in alphabetical order
 
 
 @dataclass
@@ -45,7 +48,7 @@ def template_groups(language: Language) -> np.ndarray:
     return np.array([*groups, GROUPS.index("echo")], np.int8)
 
 
-def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, language: Language) -> Links:
+def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, topic: Space, language: Language) -> Links:
     size, group, x, y = len(inventory), template_groups(language)[hits.template], hits.x, hits.y
     weight = np.sqrt(hits.count, dtype=np.float32) * np.where(hits.whole, np.float32(1), np.float32(PARTIAL))
     counts = [_matrix(weight[rows], x[rows], y[rows], size) for n in range(len(GROUPS)) for rows in [group == n]]
@@ -53,6 +56,7 @@ def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, languag
     totals = np.array([[matrix.sum(axis=axis) for matrix in counts] for axis in (1, 0)], np.float32).transpose(2, 0, 1)
     up, beside, identity = _informative(up), _informative(_both_ways(beside)), csr_array(eye_array(size, dtype="f"))
     nearest = np.arange(size).repeat(neighbours.terms.shape[1])
+    words = _common_words(inventory)
     direct = {
         "self": identity,
         "near": _matrix(np.maximum(neighbours.similarity, 0).ravel() ** 3, nearest, neighbours.terms.ravel(), size),
@@ -62,11 +66,12 @@ def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, languag
         "against": _informative(_both_ways(against)),
         "alias": _informative(_both_ways(alias)),
         "part": _informative(_both_ways(part)),
-        "negation": _both_ways(_negations(inventory, language)),
+        "negation": _both_ways(_negations(words, language, size)),
         "echo": _informative(_both_ways(echo)),
+        "kin": _both_ways(_kin(words, topic.vectors, size)),
     }
     ties = {name: unit_sparse_rows(strongest_of_product(identity, direct[name], TIES)) for name in DIRECT}
-    indirect = [strongest_of_product(ties[first], ties[second], TIES) for first, second in INDIRECT]
+    indirect = [strongest_of_product(ties[first], ties[second], TIES // 2) for first, second in INDIRECT]
     stacked = csr_array(hstack([*ties.values(), *indirect], format="csr"))
     columns = (stacked.indices % max(size, 1) * CHANNELS + stacked.indices // max(size, 1)).astype(np.int32)
     category = main_directions(up, int(np.clip(size // 200, 2, RANK)), passes=3)[0]
@@ -95,15 +100,31 @@ def _informative(counts: csr_array) -> csr_array:
     return csr_array((weights.astype(np.float32), counts.indices, counts.indptr), counts.shape)
 
 
-def _negations(inventory: Inventory, language: Language) -> csr_array:
-    """Words tied to themselves with a negating prefix: a weak but plentiful sign of opposites."""
+def _common_words(inventory: Inventory) -> dict[str, int]:
+    """The terms that are one word and no name, in alphabetical order."""
     vocabulary, single = inventory.vocabulary, inventory.lookup.single
-    words = np.flatnonzero((single >= 0) & (vocabulary.traits.capital < 0.5)).tolist()
-    terms = {vocabulary.words[word]: single[word] for word in words}
+    words = np.flatnonzero((single >= 0) & (vocabulary.traits.capital < 0.5))
+    return dict(sorted(zip([vocabulary.words[word] for word in words.tolist()], single[words].tolist(), strict=True)))
+
+
+def _negations(terms: dict[str, int], language: Language, size: int) -> csr_array:
+    """Words tied to themselves with a negating prefix: a weak but plentiful sign of opposites."""
     pairs = [
         (term, terms[word[len(prefix) :]])
         for prefix in language.negations
         for word, term in terms.items()
         if word.startswith(prefix) and len(word) > len(prefix) + 3 and word[len(prefix) :] in terms
     ]
-    return _matrix(np.ones(len(pairs)), *np.array(pairs, np.int32).reshape(-1, 2).T, len(inventory))
+    return _matrix(np.ones(len(pairs)), *np.array(pairs, np.int32).reshape(-1, 2).T, size)
+
+
+def _kin(terms: dict[str, int], topics: np.ndarray, size: int) -> csr_array:
+    """Words that start alike and keep the same company, as "slow", "slowly" and "slowness" do."""
+    words, pairs = list(terms), []
+    for at, word in enumerate(words):
+        start = word[: max(4, len(word) - 3)]
+        relatives = takewhile(lambda other: other.startswith(start), words[at + 1 : at + KIN])  # noqa: B023
+        pairs += [(terms[word], terms[other]) for other in relatives if len(word) > 3]
+    a, b = np.array(pairs, np.int32).reshape(-1, 2).T
+    likeness = np.einsum("ij,ij->i", topics[a].astype(np.float32), topics[b].astype(np.float32))
+    return _matrix(np.maximum(likeness - 0.1, 0), a, b, size)

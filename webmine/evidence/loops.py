@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
+from threadpoolctl import ThreadpoolController
 
 from webmine.workers import CORES
 
@@ -14,15 +17,25 @@ T = TypeVar("T")
 compiled: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 # For steps inside a loop: they allocate nothing, so numba need not count references to their arrays.
 step: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False)
+inlined: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False, forceinline=True)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Our own threads fill the cores. BLAS's would spin beside them, and make sums depend on the number of cores."""
+    return _thread_pools().limit(limits=1)
 
 
 def in_blocks(work: Callable[[int, int], T], size: int, block: int) -> list[T]:
     """`work(start, end)` for each block of range(size), in order, on all cores."""
     starts = range(0, max(size, 1), block)
-    if len(starts) == 1:
-        return [work(0, size)]
-    with ThreadPoolExecutor(CORES) as threads:
-        return list(threads.map(lambda start: work(start, min(start + block, size)), starts))
+    with one_blas_thread(), ThreadPoolExecutor(CORES) as threads:
+        run = map if len(starts) == 1 else threads.map
+        return list(run(lambda start: work(start, min(start + block, size)), starts))
 
 
 @step

@@ -6,7 +6,7 @@ import numpy as np
 from webmine.evidence import kinds as k
 from webmine.evidence import patterns as p
 from webmine.evidence.hits import pack_hit
-from webmine.evidence.loops import compiled, step
+from webmine.evidence.loops import compiled, inlined, step
 from webmine.evidence.slots import (
     LONGEST_LIST,
     Filler,
@@ -27,7 +27,7 @@ from webmine.evidence.slots import (
 from webmine.evidence.vocabulary import EXCLUSION, GENITIVE, SORTAL
 
 ECHO_REACH = 30  # tokens
-_ROOM = 1 << 16  # more than one token can add
+_ROOM = 1 << 13  # more than one token can add
 
 
 @compiled
@@ -42,13 +42,14 @@ def match_templates(page: Page, patterns: p.Patterns) -> np.ndarray:
             hits = np.concatenate((hits, hits))
         hits[0, 1] += ids[at] == 0
         if page.found.single[at] >= 0 and k.NOMINAL <= kinds[at] <= k.VERBAL:
-            _read_echoes(page, at, patterns.echo, hits)
-        if k.NOMINAL <= kinds[at - 1] <= k.VERBAL or kinds[at - 1] == k.QUOTE or kinds[at - 1] == k.CLOSING:
+            _read_echoes(ids, kinds, page.found.single, at, patterns.echo, hits)
+        after_slot = k.NOMINAL <= kinds[at - 1] <= k.VERBAL or kinds[at - 1] == k.QUOTE or kinds[at - 1] == k.CLOSING
+        if after_slot and patterns.first[ids[at]] < patterns.first[ids[at] + 1]:
             _read_wordings(page, patterns, at, members, hits)
     return hits[1 : hits[0, 0]]
 
 
-@step
+@inlined
 def _read_wordings(page: Page, patterns: p.Patterns, at: int, members: np.ndarray, hits: np.ndarray) -> None:
     ids, longest = page.tokens.ids, 0
     for number in range(patterns.first[ids[at]], patterns.first[ids[at] + 1]):
@@ -60,7 +61,7 @@ def _read_wordings(page: Page, patterns: p.Patterns, at: int, members: np.ndarra
                 longest = length
 
 
-@step
+@inlined
 def _stands(ids: np.ndarray, at: int, words: np.ndarray, first: int, length: int) -> bool:
     offset = 0
     while offset < length and at >= 0 and ids[at + offset] == words[first + offset]:
@@ -162,10 +163,9 @@ def _add_coordination(page: Page, wording: np.ndarray, left: Filler, right: Fill
         _add(hits, swapped, nearest_left, nearest_right, template, False)
 
 
-@step
-def _read_echoes(page: Page, at: int, echo: int, hits: np.ndarray) -> None:
+@inlined
+def _read_echoes(ids: np.ndarray, kinds: np.ndarray, single: np.ndarray, at: int, echo: int, hits: np.ndarray) -> None:
     """Words in the same company within one sentence, as in "high tide ... low tide", are usually in contrast."""
-    ids, kinds, single = page.tokens.ids, page.tokens.kinds, page.found.single
     if ids[at + 1] == 0:
         return
     for other in range(at + 2, at + ECHO_REACH):

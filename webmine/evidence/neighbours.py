@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from webmine.evidence.loops import compiled
+from webmine.evidence.loops import compiled, in_blocks
 from webmine.evidence.sparse import times_dense, unit_rows
 
 NEIGHBOURS = 24
 PROBES = 8  # clusters searched for each term
 EXACT_PAIRS = 100_000_000  # up to this many comparisons, all are made
-_BLOCK = 1 << 23  # similarities held at once
+_BLOCK = 1 << 24  # similarities worked out by one task
 
 
 @dataclass
@@ -27,15 +27,21 @@ class Neighbours:
 
 def find_neighbours(vectors: np.ndarray, eligible: np.ndarray, first: int = 0) -> Neighbours:
     """For the terms from `first` on, their neighbours among the `eligible` terms."""
-    queries = np.arange(first, len(vectors))
+    queries, targets = vectors[first:], vectors[eligible]
     found = Neighbours(np.zeros((len(queries), NEIGHBOURS), np.int32), np.zeros((len(queries), NEIGHBOURS), np.float32))
     if len(queries) * len(eligible) <= EXACT_PAIRS:
-        _compare(vectors, queries, eligible, found, first)
-        return found
-    centres = _centres(vectors[eligible], int(2 * np.sqrt(len(eligible))))
-    home, probes = _closest(vectors[eligible], centres, 1)[:, 0], _closest(vectors[first:], centres, PROBES)
-    for members, asking in zip(_groups(home, len(centres)), _groups(probes.ravel(), len(centres)), strict=True):
-        _compare(vectors, first + asking // PROBES, eligible[members], found, first)
+        home, probes, clusters = np.zeros(len(eligible), np.int32), np.zeros((len(queries), 1), np.int32), 1
+    else:
+        centres = _centres(targets, clusters := int(2 * np.sqrt(len(eligible))))
+        home, probes = _closest(targets, centres, 1)[:, 0], _closest(queries, centres, PROBES)
+    members = [(eligible[rows], targets[rows].T) for rows in _groups(home, clusters)]
+
+    def search(start: int, end: int) -> None:
+        for (terms, columns), asking in zip(members, _groups(probes[start:end].ravel(), clusters), strict=True):
+            rows = start + asking // probes.shape[1]
+            _keep_best(queries[rows] @ columns, rows, first + rows, terms, found.terms, found.similarity)
+
+    in_blocks(search, len(queries), max(1, _BLOCK * clusters // (probes.shape[1] * len(eligible) + 1)))
     return found
 
 
@@ -43,21 +49,14 @@ def _groups(labels: np.ndarray, size: int) -> list[np.ndarray]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels, minlength=size))[:-1])
 
 
-def _compare(vectors: np.ndarray, queries: np.ndarray, members: np.ndarray, found: Neighbours, first: int) -> None:
-    targets, block = vectors[members].T, _BLOCK // max(len(members), 1) + 1
-    for start in range(0, len(queries), block):
-        some = queries[start : start + block]
-        _keep_best(vectors[some] @ targets, some - first, some, members, found.terms, found.similarity)
-
-
 def _closest(vectors: np.ndarray, centres: np.ndarray, most: int) -> np.ndarray:
     best, similarity = np.zeros((len(vectors), most), np.int32), np.full((len(vectors), most), -2, np.float32)
-    rows, block = np.arange(len(vectors)), _BLOCK // len(centres)
-    for start in range(0, len(vectors), block):
-        some = rows[start : start + block]
-        _keep_best(
-            vectors[start : start + block] @ centres.T, some, -1 - some, np.arange(len(centres)), best, similarity
-        )
+
+    def search(start: int, end: int) -> None:
+        rows = np.arange(start, end)
+        _keep_best(vectors[start:end] @ centres.T, rows, -1 - rows, np.arange(len(centres)), best, similarity)
+
+    in_blocks(search, len(vectors), 2_048)
     return best
 
 

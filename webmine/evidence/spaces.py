@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from webmine.evidence.sparse import main_directions, times_dense, unit_rows, unit_sparse_rows
 
-TEACHERS = 40_000  # the commonest terms, which set the directions
-MOST_CONTEXTS = 60_000
+TEACHERS = 30_000  # the commonest terms, which set the directions
+MOST_CONTEXTS = 45_000
 FLATTENING = 0.5  # how far the leading directions are scaled down towards the others
 
 

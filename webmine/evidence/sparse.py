@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from webmine.evidence.loops import compiled, in_blocks, step
+from webmine.evidence.loops import compiled, in_blocks, one_blas_thread, step
 
 _BLOCK = 8_192
 
@@ -51,17 +51,19 @@ def main_directions(matrix: csr_array, rank: int, passes: int = 2) -> tuple[np.n
     """Right singular vectors, as columns, and their singular values, by seeded subspace iteration."""
     transposed = csr_array(matrix.T)
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], rank), np.float32)
-    for _ in range(passes):
-        basis = times_dense(transposed, times_dense(matrix, basis))
-        directions, values = _principal(basis)
-        basis = basis @ (directions / values)
-    directions, values = _principal(times_dense(matrix, basis))
-    return basis @ directions, values
+    with one_blas_thread():
+        for _ in range(passes):
+            basis = times_dense(transposed, times_dense(matrix, basis))
+            directions, values = _principal(basis)
+            basis = basis @ (directions / values)
+        directions, values = _principal(times_dense(matrix, basis))
+        return basis @ directions, values
 
 
 def _principal(tall: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Right singular vectors and values. Directions that are only rounding noise are zeroed."""
-    squares, directions = np.linalg.eigh((tall.T @ tall).astype(np.float64))
+    gram = np.sum(in_blocks(lambda start, end: tall[start:end].T @ tall[start:end], len(tall), _BLOCK), 0, np.float64)
+    squares, directions = np.linalg.eigh(gram)
     real = squares > 1e-7 * squares[-1]
     values = np.sqrt(np.where(real, squares, 1))
     return (directions * real)[:, ::-1].astype(np.float32), values[::-1].astype(np.float32)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from webmine.text.passages import Passages
 T = TypeVar("T")
 
 SAMPLE_SHARD_SENTENCES = 200_000
+PIECE_TOKENS = 1 << 18
 
 
 class Shard(Protocol):
@@ -91,6 +93,16 @@ class Portion:
         return _translate(
             np.require(ids, np.int32, "W"), np.require(flags, np.uint8, "W"), self.fresh, self.translation
         )
+
+
+def pieces(portion: Portion) -> Iterator[tuple[np.ndarray, np.ndarray, int]]:
+    """A portion's words and flags in padded pieces that fit a processor's cache, each with its first sentence."""
+    ids, flags = portion.read()
+    ends = np.flatnonzero(ids == 0)[1:-1]
+    cuts = np.unique(np.r_[np.searchsorted(ends, np.arange(0, ends[-1], PIECE_TOKENS)), len(ends) - 1]).tolist()
+    for first, last in list(pairwise(cuts)) or [(0, 0)]:
+        span = slice(ends[first] + 1, ends[last] + 1)
+        yield np.pad(ids[span], (2, 1)), np.pad(flags[span], (2, 1)), portion.first_sentence + first
 
 
 @dataclass

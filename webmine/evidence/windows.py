@@ -1,13 +1,12 @@
 """Windows: the words around a sample of each term's occurrences, and how the term is used in all of them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from webmine.evidence import kinds as k
 from webmine.evidence.boundaries import BOUNDARY
-from webmine.evidence.loops import compiled, mix, step
+from webmine.evidence.loops import compiled, inlined, mix
 from webmine.evidence.slots import Page
 from webmine.evidence.vocabulary import GENITIVE, NUMBER, PLURAL, RARE
 
@@ -18,7 +17,6 @@ RIGHT_CONTENT = LEFT_CONTENT + CONTENT_WORDS
 WIDTH = RIGHT_CONTENT + CONTENT_WORDS
 CONTEXT_WORDS = 1 << 16  # only the commonest words are told apart in a window
 WINDOWS_PER_TERM = 4_000
-_REACH = 25  # tokens searched for content words
 
 # Columns of a term's usage: the kind before it, the kind after it, then these.
 SEEN, NAMED, PLURALS, INFLECTED, AS_VERB, CLOSED, BEFORE_GENITIVE = range(2 * k.KINDS, 2 * k.KINDS + 7)
@@ -34,59 +32,65 @@ class Windows:
     sentence: np.ndarray
 
 
-def read_windows(page: Page, keep: np.ndarray, first_sentence: int) -> tuple[Windows, np.ndarray]:
-    """The windows, of which each term keeps its share in `keep`, and the usage counts."""
-    offsets, words, sentence, usage = _read_windows(page, keep, first_sentence)
-    return Windows(offsets, words, sentence), usage
+Loose = tuple[np.ndarray, np.ndarray, np.ndarray]  # windows in the order of the text: term, words, sentence
 
 
-def merge_windows(parts: list[Windows]) -> Windows:
+def group_windows(parts: list[Loose], terms: int) -> Windows:
     """Empties `parts` as it goes, to spare memory."""
-    offsets = np.sum([part.offsets for part in parts], axis=0)
-    merged = Windows(offsets, np.empty((offsets[-1], WIDTH), np.uint16), np.empty(offsets[-1], np.uint32))
+    offsets = np.r_[0, np.cumsum(sum(np.bincount(part[0], minlength=terms) for part in parts))]
+    grouped = Windows(offsets, np.empty((offsets[-1], WIDTH), np.uint16), np.empty(offsets[-1], np.uint32))
     cursors = offsets[:-1].copy()
     while parts:
-        part = parts.pop(0)
-        _append(part.offsets, part.words, part.sentence, cursors, merged.words, merged.sentence)
-    return merged
-
-
-def label(words: Sequence[str], window: Sequence[int], columns: Sequence[int]) -> tuple[list[str], list[str]]:
-    """The tokens of a window's columns, before the term and after it."""
-    before = [words[window[column]] for column in columns if column <= LEFT_1 and window[column]]
-    return before, [words[window[column]] for column in columns if column > LEFT_1 and window[column]]
+        _distribute(*parts.pop(0), cursors, grouped.words, grouped.sentence)
+    return grouped
 
 
 @compiled
-def _read_windows(
-    page: Page, keep: np.ndarray, first_sentence: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def read_windows(page: Page, keep: np.ndarray, first_sentence: int, usage: np.ndarray) -> Loose:
+    """The windows, of which each term keeps its share in `keep`. Adds to the `usage` counts."""
     ids, found = page.tokens.ids, page.found
-    usage, offsets = np.zeros((len(keep), USAGES), np.float32), np.zeros(len(keep) + 1, np.int64)
-    kept = np.zeros(len(found.term), np.bool_)
+    kept, size = np.empty(len(found.term), np.int32), 0
     for at in range(len(found.term)):
-        term = found.term[at]
-        kept[at] = (mix(mix(first_sentence, at), term) >> 30) * 2.0**-33 < keep[term]
-        if kept[at]:
-            _count_usage(page, found.start[at], found.end[at], 1 / min(keep[term], 1), usage[term])
-            offsets[term + 1] += 1
-    offsets = np.cumsum(offsets)
-    words, sentences = np.zeros((offsets[-1], WIDTH), np.uint16), np.empty(offsets[-1], np.uint32)
-    cursors, sentence, position = offsets[:-1].copy(), first_sentence, 2
-    for at in range(len(found.term)):
-        if kept[at]:
-            while position < found.start[at]:
-                sentence += ids[position] == 0
-                position += 1
-            row = cursors[found.term[at]]
-            cursors[found.term[at]] += 1
-            sentences[row] = sentence
-            _read_side(page, np.int64(found.start[at]) - 1, -1, words[row], LEFT_1, LEFT_CONTENT)
-            _read_side(page, np.int64(found.end[at]), 1, words[row], RIGHT_1, RIGHT_CONTENT)
-    return offsets, words, sentences, usage
+        kept[size] = at
+        size += (mix(mix(first_sentence, at), found.term[at]) >> 30) * 2.0**-33 < keep[found.term[at]]
+    terms = found.term[kept[:size]]
+    words, sentences = np.zeros((size, WIDTH), np.uint16), np.empty(size, np.uint32)
+    nearby, lemmas, passed = _context_words(page)
+    sentence, position = first_sentence, 2
+    for row in range(size):
+        start, end = found.start[kept[row]], found.end[kept[row]]
+        while position < start:
+            sentence += ids[position] == 0
+            position += 1
+        sentences[row] = sentence
+        _count_usage(page, start, end, 1 / min(keep[terms[row]], 1), usage[terms[row]])
+        words[row, LEFT_1], words[row, RIGHT_1] = nearby[start - 1], nearby[end]
+        words[row, LEFT_2], words[row, RIGHT_2] = (
+            nearby[start - 2] * (ids[start - 1] > 0),
+            nearby[end + 1] * (ids[end] > 0),
+        )
+        for first, direction, column in (passed[start] - 1, -1, LEFT_CONTENT), (passed[end] + 0, 1, RIGHT_CONTENT):
+            for distance in range(CONTENT_WORDS):
+                if lemmas[first + direction * distance] < 0:
+                    break
+                words[row, column + distance] = lemmas[first + direction * distance]
+    return terms, words, sentences
 
 
-@step
+@compiled
+def _context_words(page: Page) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each token as a context; the content words' lemmas, with -1 between sentences; and how many precede a token."""
+    ids, kinds, size = page.tokens.ids, page.tokens.kinds, 0
+    nearby, lemmas, passed = np.empty(len(ids), np.uint16), np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
+    for at in range(len(ids)):
+        word, lemma = ids[at], page.traits.lemma[ids[at]]
+        nearby[at] = NUMBER if kinds[at] == k.NUMERAL else word if word < CONTEXT_WORDS else RARE
+        passed[at], lemmas[size] = size, -1 if word == 0 else lemma if RARE < lemma < CONTEXT_WORDS else 0
+        size += (word == 0) | (page.traits.kind[word] == k.NOMINAL)
+    return nearby, lemmas, passed
+
+
+@inlined
 def _count_usage(page: Page, start: int, end: int, weight: float, usage: np.ndarray) -> None:
     (ids, named, _, kinds, strength), traits = page.tokens, page.traits
     usage[kinds[start - 1]] += weight
@@ -100,36 +104,18 @@ def _count_usage(page: Page, start: int, end: int, weight: float, usage: np.ndar
     usage[BEFORE_GENITIVE] += weight * (traits.roles[ids[end]] & GENITIVE != 0)
 
 
-@step
-def _read_side(page: Page, at: int, direction: int, window: np.ndarray, near: int, content: int) -> None:
-    ids, kinds, taken = page.tokens.ids, page.tokens.kinds, 0
-    for distance in range(_REACH):
-        word, kind = ids[at + direction * distance], kinds[at + direction * distance]
-        if word == 0 or taken == CONTENT_WORDS:
-            break
-        if distance < 2:
-            window[near + direction * distance] = (
-                NUMBER if kind == k.NUMERAL else word if word < CONTEXT_WORDS else RARE
-            )
-        if kind == k.NOMINAL or kind == k.VERBAL:
-            lemma = page.traits.lemma[word]
-            if page.traits.kind[word] == k.NOMINAL:
-                window[content + taken] = lemma if RARE < lemma < CONTEXT_WORDS else 0
-                taken += 1
-
-
 @compiled
-def _append(
-    offsets: np.ndarray,
+def _distribute(
+    terms: np.ndarray,
     words: np.ndarray,
     sentences: np.ndarray,
     cursors: np.ndarray,
     all_words: np.ndarray,
     all_sentences: np.ndarray,
 ) -> None:
-    for term in range(len(cursors)):
-        for row in range(offsets[term], offsets[term + 1]):
-            for column in range(WIDTH):
-                all_words[cursors[term], column] = words[row, column]
-            all_sentences[cursors[term]] = sentences[row]
-            cursors[term] += 1
+    for row in range(len(terms)):
+        place = cursors[terms[row]]
+        cursors[terms[row]] += 1
+        all_sentences[place] = sentences[row]
+        for column in range(WIDTH):
+            all_words[place, column] = words[row, column]

@@ -7,37 +7,59 @@ import numpy as np
 from webmine.evidence import Evidence
 from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, INDIRECT, template_groups
 from webmine.evidence.loops import distinct
+from webmine.evidence.neighbours import NEIGHBOURS
 from webmine.evidence.sparse import rows_of
+from webmine.verdicts.spelling import overlapping, spellings
 
 # Channels of `Links` that propose their strong ties, and how strong a tie must be.
 _SUGGESTING = {
     DIRECT.index("up"): 0.3,
     DIRECT.index("beside"): 0.2,
+    DIRECT.index("against"): 0.2,
     DIRECT.index("alias"): 0.3,
+    DIRECT.index("echo"): 0.3,
     DIRECT.index("negation"): 0.0,
     len(DIRECT) + INDIRECT.index(("near", "up")): 0.3,
     len(DIRECT) + INDIRECT.index(("near", "against")): 0.3,
     len(DIRECT) + INDIRECT.index(("near", "alias")): 0.3,
+    len(DIRECT) + INDIRECT.index(("near", "negation")): 0.3,
 }
+FEW_NEIGHBOURS = 4
+WELL_SEEN = 0.5  # the share of common terms, the rarest, that are treated as names are
 
 
 def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarray:
-    """Rows of two terms, each pair once. With a `focus`, only pairs about those phrases, which then come first."""
+    """Rows of two terms, each pair once. With a `focus`, only pairs about those phrases, which then come first.
+
+    Names and rare terms are most of any inventory and have the fewest alternatives, so they get few candidates.
+    """
     hits, nearest, ties = evidence.reading.hits, evidence.likeness.neighbours, evidence.links.ties
+    rank = np.arange(len(evidence))
+    if focus is None:
+        common = evidence.seen[~evidence.named]
+        explored = ~evidence.named & (evidence.seen >= np.quantile(np.r_[common, 0], WELL_SEEN))
+    else:
+        explored = np.isin(rank, evidence.inventory.find(focus))
+        rank[explored] -= len(evidence)
+
     group = template_groups(evidence.language)[hits.template]
     telling = hits.whole & (group >= 0) & (group <= GROUPS.index("opposite"))
+    quoted = _keys(hits.x[telling], hits.y[telling], rank)
     floors = np.array([_SUGGESTING.get(channel, np.inf) for channel in range(CHANNELS)], np.float32)
-    strong = ties.data > floors[ties.indices % CHANNELS]
-    near = np.nonzero(nearest.similarity > 0)
-    a = np.r_[near[0], hits.x[telling], rows_of(ties)[strong]].astype(np.int64)
-    b = np.r_[nearest.terms[near], hits.y[telling], ties.indices[strong] // CHANNELS].astype(np.int64)
+    tied = rows_of(ties)
+    strong = np.flatnonzero(explored[tied] & (ties.data > floors[ties.indices % CHANNELS]))
+    wanted = np.where(explored, NEIGHBOURS, FEW_NEIGHBOURS)
+    near = np.nonzero((nearest.similarity > 0) & (np.arange(NEIGHBOURS) < wanted[:, None]))
+    suggested = _keys(np.r_[near[0], tied[strong]], np.r_[nearest.terms[near], ties.indices[strong] // CHANNELS], rank)
+    # "Red wine" is like "wine" and "white wine" for a reason that says nothing, so such pairs need a hit.
+    suggested = suggested[~overlapping(spellings(evidence), suggested >> 32, suggested & 0xFFFFFFFF)]
 
-    rank = np.arange(len(evidence))
-    keep = evidence.inventory.stems[a] != evidence.inventory.stems[b]
-    keep &= np.minimum(evidence.seen[a], evidence.seen[b]) > 0
-    if focus is not None:
-        terms = evidence.inventory.find(focus)
-        rank[terms[terms >= 0]] -= len(evidence)
-        keep &= np.minimum(rank[a], rank[b]) < 0
-    keys = distinct(np.where(rank[a] < rank[b], a << 32 | b, b << 32 | a)[keep])
-    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])
+    keys = distinct(np.r_[quoted, suggested])
+    a, b = keys >> 32, keys & 0xFFFFFFFF
+    keep = (evidence.inventory.stems[a] != evidence.inventory.stems[b]) & (evidence.seen[a] * evidence.seen[b] > 0)
+    return np.column_stack([a, b])[keep if focus is None else keep & explored[a]]
+
+
+def _keys(a: np.ndarray, b: np.ndarray, rank: np.ndarray) -> np.ndarray:
+    a, b = a.astype(np.int64), b.astype(np.int64)
+    return distinct(np.where(rank[a] < rank[b], a << 32 | b, b << 32 | a))

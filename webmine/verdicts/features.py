@@ -8,7 +8,7 @@ from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
 from webmine.evidence import windows as w
 from webmine.evidence.contexts import Contexts
-from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, template_groups
+from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, INDIRECT, template_groups
 from webmine.evidence.sparse import unit_rows
 from webmine.language import FAMILIES
 from webmine.verdicts.overlaps import block_totals, dots, entries, meetings, shared_contexts
@@ -24,9 +24,10 @@ _BEFORE = [k.END, k.COMMA, k.NOMINAL, k.VERBAL, k.DEFINITE, k.INDEFINITE, k.DETE
 _BEFORE += [k.CONJUNCTION, k.AUXILIARY, k.MODAL, k.SUBJECT, k.DEGREE, k.NUMERAL]
 _AFTER = [k.MARK, k.COMMA, k.NOMINAL, k.VERBAL, k.DEFINITE, k.PREPOSITION, k.INFINITIVE, k.SUBORDINATOR, k.AUXILIARY]
 _USAGES = [*_BEFORE, *(k.KINDS + kind for kind in _AFTER), *range(w.NAMED, w.USAGES)]
-# The two-step paths that are read: among direct channels all, and from an indirect one only the likeliest.
+# The paths that are read: between any two direct channels, and from an indirect one straight on or back as it came.
 _PATHS = np.array(
-    [(p, q) for p in range(1, CHANNELS) for q in range(min(p, len(DIRECT))) if p < len(DIRECT) or q in (0, 1, 4)]
+    [(p, q) for p in range(len(DIRECT)) for q in range(p)]
+    + [(len(DIRECT) + n, q) for n, (first, _) in enumerate(INDIRECT) for q in (0, DIRECT.index(first))]
 ).T
 
 
@@ -40,6 +41,7 @@ class Features:
         spaces = likeness.syntax.vectors, likeness.topic.vectors, links.company
         self.spaces = [vectors.astype(np.float32) for vectors in spaces]
         self.spaces += [unit_rows(np.sqrt(shares[:, side : side + k.KINDS])) for side in (0, k.KINDS)]
+        self.spaces += [unit_rows(self.spaces[0][:, :48]), unit_rows(self.spaces[1][:, :32])]  # the coarse picture
         self.member, self.category = links.member.astype(np.float32), links.category.astype(np.float32)
         self.views = [(view, block_totals(*_arrays(view))) for view in (reading.syntax, reading.topic, reading.frames)]
         self.spellings = spellings(evidence)
@@ -135,9 +137,12 @@ class Features:
 
     def _paths(self, a: np.ndarray, b: np.ndarray) -> Columns:
         ties = self.evidence.links.ties
-        met = np.sqrt(meetings(ties.indptr, ties.indices, ties.data, a, b))
-        same = np.arange(1, CHANNELS)
-        return [met[:, same, same]], [met[:, _PATHS[1], _PATHS[0]]], [met[:, _PATHS[0], _PATHS[1]]]
+        met = meetings(ties.indptr, ties.indices, ties.data, a, b).reshape(len(a), -1)
+        (p, q), same = _PATHS, np.arange(1, CHANNELS)
+        shared, forward, backward = (
+            np.sqrt(met.take(x * CHANNELS + y, axis=1)) for x, y in ((same, same), (q, p), (p, q))
+        )
+        return [shared], [forward], [backward]
 
     def _spelling(self, a: np.ndarray, b: np.ndarray) -> Columns:
         shared, (forward, backward) = compare_spellings(self.spellings, self.spaces[0], a, b)

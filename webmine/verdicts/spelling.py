@@ -9,7 +9,7 @@ from webmine.evidence import kinds as k
 from webmine.evidence.loops import compiled, step
 
 SHARED, DIRECTED = 9, 4  # features
-_LETTERS = 48  # bytes compared
+_LETTERS = 32  # bytes compared
 
 
 class Spellings(NamedTuple):
@@ -39,7 +39,8 @@ def compare_spellings(
     """Features that hold both ways, and those of each term against the other."""
     shared, directed = np.zeros((len(a), SHARED), np.float32), np.zeros((2, len(a), DIRECTED), np.float32)
     first, second = np.empty(_LETTERS, np.uint8), np.empty(_LETTERS, np.uint8)
-    costs, rests = np.empty(_LETTERS + 1, np.int64), np.empty((2, vectors.shape[1]), np.float32)
+    costs = np.empty(_LETTERS + 1, np.int64)
+    first_rest, second_rest = np.empty(vectors.shape[1], np.float32), np.empty(vectors.shape[1], np.float32)
     for pair in range(len(a)):
         m, n = _bare_letters(of, a[pair], first), _bare_letters(of, b[pair], second)
         shorter, start, end = min(m, n), 0, 0
@@ -47,23 +48,34 @@ def compare_spellings(
             start += 1
         while end < shorter and first[m - 1 - end] == second[n - 1 - end]:
             end += 1
-        distance = _edit_distance(first, m, second, n, costs)
+        distance = _edit_distance(first, m, second, n, costs) if start or end else max(m, n)
         row = shared[pair]
         row[0], row[1], row[2] = start / max(shorter, 1), end / max(shorter, 1), distance / max(m, n, 1)
         row[3], row[4], row[5] = min(start, 8), min(end, 8), min(distance, 4)
-        _compare_words(of, vectors, a[pair], b[pair], rests[0], directed[0, pair])
-        _compare_words(of, vectors, b[pair], a[pair], rests[1], directed[1, pair])
+        _compare_words(of, vectors, a[pair], b[pair], first_rest, directed[0, pair])
+        _compare_words(of, vectors, b[pair], a[pair], second_rest, directed[1, pair])
         directed[0, pair, 3] = _abbreviates(of, first, m, b[pair]) if 2 * m <= n else 0
         directed[1, pair, 3] = _abbreviates(of, second, n, a[pair]) if 2 * n <= m else 0
         row[6] = of.stems[of.offsets[a[pair]]] == of.stems[of.offsets[b[pair]]]
         row[7] = of.stems[of.offsets[a[pair] + 1] - 1] == of.stems[of.offsets[b[pair] + 1] - 1]
         product = squares_a = squares_b = np.float32(1e-9)
         for at in range(vectors.shape[1]):
-            product += rests[0, at] * rests[1, at]
-            squares_a += rests[0, at] * rests[0, at]
-            squares_b += rests[1, at] * rests[1, at]
+            product += first_rest[at] * second_rest[at]
+            squares_a += first_rest[at] * first_rest[at]
+            squares_b += second_rest[at] * second_rest[at]
         row[8] = product / np.sqrt(squares_a * squares_b) if min(squares_a, squares_b) > 1e-6 else 0
     return shared, directed
+
+
+@compiled
+def overlapping(of: Spellings, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Whether the terms of each pair share a content word."""
+    shared = np.zeros(len(a), np.bool_)
+    for pair in range(len(a)):
+        for at in range(of.offsets[a[pair]], of.offsets[a[pair] + 1]):
+            for there in range(of.offsets[b[pair]], of.offsets[b[pair] + 1]):
+                shared[pair] |= of.content[at] and of.stems[at] == of.stems[there]
+    return shared
 
 
 @step

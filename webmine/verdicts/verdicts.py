@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import get_args
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from webmine.evidence import Evidence
 from webmine.evidence.hits import Hits
@@ -19,7 +18,7 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 VERIFIED, INFERRED, PENDING = range(3)
 UNCONFIRMED = RELATIONS.index("unconfirmed")
 LEAST_SCORE = 0.15  # below this, no relation is claimed
-_BLOCK = 2_048
+_BLOCK = 1_024
 
 
 @dataclass
@@ -59,8 +58,7 @@ def judge(
         done[0] += len(rows)
         progress("Judging pairs", done[0], len(pairs))
 
-    with threadpool_limits(1):
-        in_blocks(score, len(pairs), _BLOCK)
+    in_blocks(score, len(pairs), _BLOCK)
     turned = np.flatnonzero(pairs[:, 0] != a)
     outputs[turned] = outputs[turned][:, REVERSED]
     outputs[np.minimum(evidence.seen[a], evidence.seen[b]) == 0] = np.arange(outputs.shape[1]) == UNCONFIRMED

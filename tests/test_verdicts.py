@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import random_array
+
+from webmine.bundled import bundled
+from webmine.evidence import Sample, neighbours, read_evidence
+from webmine.evidence.sparse import strongest_of_product, unit_rows
+from webmine.language import load_language
+from webmine.readers import read_documents
+from webmine.records import RELATIONS, Snippet
+from webmine.verdicts import STATUSES, judge, propose
+from webmine.verdicts.model import REVERSED
+
+ENGLISH = load_language()
+
+
+@pytest.fixture(scope="module")
+def evidence():
+    return read_evidence(Sample(list(read_documents([bundled("fixtures/demo") / "articles"]))), ENGLISH)
+
+
+def verdict(evidence, *pair):
+    judged = judge(evidence, evidence.inventory.find(pair)[None])
+    return RELATIONS[judged.relation[0]], STATUSES[judged.status[0]]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "alternative", "relation"),
+    [
+        ("gasoline", "petrol", "equivalent"),
+        ("granite", "rock", "broader"),
+        ("rock", "granite", "narrower"),
+        ("wheat", "barley", "sibling"),
+    ],
+)
+def test_hits_verify_a_relation(evidence, phrase, alternative, relation):
+    assert verdict(evidence, phrase, alternative) == (relation, "verified")
+
+
+def test_unrelated_words_are_unconfirmed(evidence):
+    assert verdict(evidence, "granite", "bee") == ("unconfirmed", "inferred")
+
+
+def test_the_order_of_a_pair_only_turns_its_relation(evidence):
+    pairs = propose(evidence)[::20]
+    ahead, reverse = judge(evidence, pairs), judge(evidence, pairs[:, ::-1])
+    assert np.array_equal(ahead.probabilities, reverse.probabilities[:, REVERSED[:-1]])
+    assert np.allclose(ahead.probabilities.sum(axis=1), 1, atol=1e-5)
+
+
+def test_nothing_is_verified_without_a_hit(evidence):
+    verdicts = judge(evidence, propose(evidence))
+    verified = verdicts.pairs[verdicts.status == STATUSES.index("verified")]
+    hits = evidence.reading.hits.take(evidence.reading.hits.whole)
+    assert len(verified) > 100
+    assert set(map(frozenset, verified.tolist())) <= set(map(frozenset, zip(hits.x, hits.y, strict=True)))
+
+
+def test_a_focus_limits_the_candidates_and_comes_first(evidence):
+    pairs = propose(evidence, ["Metals", "not in the text"])
+    assert {evidence.inventory.key(term) for term in pairs[:, 0]} == {"metal"}
+    assert "gold" in {evidence.inventory.key(term) for term in pairs[:, 1]}
+
+
+def test_the_inventory_holds_phrases_but_no_fragments_or_numerals(evidence):
+    assert (evidence.inventory.find(["olive oil", "instead of", "rather than", "because of"]) >= 0).all()
+    assert (evidence.inventory.find(["of the", "of the most", "is a", "and the", "three", "100"]) < 0).all()
+
+
+def test_inflections_are_one_term(evidence):
+    assert len(set(evidence.inventory.find(["bee", "Bees", "BEE"]))) == 1
+
+
+@given(st.lists(st.text("ab c,.()-'\"é\n", max_size=40) | st.sampled_from(["such as", "a, b and c"]), max_size=6))
+def test_any_text_gives_sound_verdicts(texts):
+    evidence = read_evidence(Sample([Snippet(" ".join(texts))]), ENGLISH)
+    assert np.isfinite(judge(evidence, propose(evidence)).probabilities).all()
+
+
+@given(st.integers(0, 1_000), st.integers(1, 6))
+def test_a_pruned_product_keeps_the_largest_entries(seed, most):
+    left, right = (random_array((12, 12), density=0.4, format="csr", dtype="f", rng=seed + n) for n in range(2))
+    kept, full = strongest_of_product(left, right, most).toarray(), (left @ right).toarray()
+    assert np.allclose(np.sort(kept)[:, -most:], np.sort(full)[:, -most:], atol=1e-2)
+    assert (np.count_nonzero(kept, axis=1) <= most).all()
+
+
+def test_clustered_search_finds_nearly_all_exact_neighbours(monkeypatch):
+    random = np.random.default_rng(0)
+    vectors = unit_rows((random.normal(size=(60, 32)).repeat(50, axis=0) + random.normal(size=(3_000, 32))).astype("f"))
+    exact = neighbours.find_neighbours(vectors, np.arange(3_000)).terms[:, :5]
+    monkeypatch.setattr(neighbours, "EXACT_PAIRS", 0)
+    found = neighbours.find_neighbours(vectors, np.arange(3_000)).terms
+    assert (exact[:, :, None] == found[:, None, :]).any(axis=2).mean() > 0.9
