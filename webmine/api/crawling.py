@@ -1,6 +1,6 @@
 """`crawl`, `replay` and `status`. The heavy libraries load only for the first two."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import ceil
 from pathlib import Path
@@ -35,6 +35,7 @@ class CrawlReport(NamedTuple):
     stopped: str  # why
     faulty: bool = False  # the source refused, or could not be reached
     failed_visits: int = 0  # those with a query that failed; the next run makes them again
+    absent: Sequence[str] = ()  # the given seeds that have no hit
     summary: Summary | None = None  # None after a dry run
 
 
@@ -80,11 +81,11 @@ def crawl(
         return _estimate(path, keys, trial, budget)
     budget.check_for(trial)
 
-    async def gather(opened: Session, language: "Language") -> tuple[str, bool, int]:
+    async def gather(opened: Session, language: "Language") -> tuple[str, bool, int, list[str]]:
         async with open_asker(opened, spec, options, budget, patient=True, progress=progress) as asker:
             opened.set("source", asker.answers.name)
             failed = await Crawl(asker, language, opened.setting("snippets", DEFAULT_SNIPPETS), progress).run(keys)
-            return asker.stopped or "no phrase is left to visit", asker.faulty, failed
+            return asker.stopped or "no phrase is left to visit", asker.faulty, failed, asker.answers.without_hits(keys)
 
     with Session(path, create=True) as opened:
         language, before = session_language(opened, definitions), totals(opened)
@@ -93,7 +94,7 @@ def crawl(
         try:
             ending = run(gather(opened, language))
         except KeyboardInterrupt:  # It ends the asking; a second one also ends the judging.
-            ending = "interrupted", False, 0
+            ending = "interrupted", False, 0, []
         if not is_up_to_date(opened, language):
             _recompute(opened, language, progress)
         spent = (now - then for now, then in zip(totals(opened), before, strict=True))

@@ -69,6 +69,9 @@ def crawl(session: str, seeds: tuple[str, ...], file: str | None, encoding: str 
         return
     note(f"Asked {report.queries:,} queries, with {report.requests:,} requests, in {report.seconds:,.0f} s.")
     note(found(report.summary))
+    if report.absent:
+        more = f" and {len(report.absent) - 10:,} more" if report.absent[10:] else ""
+        note(f"The source has no hit for: {'; '.join(report.absent[:10])}{more}.")
     if report.faulty:
         raise WebmineError(f"The crawl stopped: {report.stopped}")
     note(f"Stopped: {report.stopped}.")

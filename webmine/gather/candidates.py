@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from webmine.evidence import Sample
 from webmine.evidence.boundaries import BOUNDARY
-from webmine.evidence.evidence import least_count, read_page
-from webmine.evidence.hits import count_hits, merge_hits
+from webmine.evidence.evidence import least_count, read_pages
+from webmine.evidence.hits import count_hits
 from webmine.evidence.inventory import Inventory, find_terms, take_inventory
 from webmine.evidence.links import GROUPS, template_groups
 from webmine.evidence.matching import match_templates
@@ -87,14 +87,15 @@ class Skim:
 
         contexts = list(dict.fromkeys(context for subject in subjects for context in subject.contexts))
         self._rows = {context: row for row, context in enumerate(contexts)}
-        size, patterns, found = len(self.inventory), compile_patterns(language, vocabulary), []
+        size, patterns, matches = len(self.inventory), compile_patterns(language, vocabulary), []
+        slots = Slots(self.inventory, contexts)
         self._seen, self._fills = np.zeros(size), csr_array((len(contexts), size))
         for portion in parts:
-            page = read_page(portion, vocabulary.traits, self.inventory.lookup)
-            self._seen += np.bincount(page.found.term, minlength=size)
-            self._fills += _fills(page, self.inventory, contexts)
-            found.append(count_hits(match_templates(page, patterns), portion.first_sentence))
-        hits = merge_hits(found)
+            for page, first_sentence in read_pages(portion, vocabulary.traits, self.inventory.lookup):
+                self._seen += np.bincount(page.found.term, minlength=size)
+                self._fills += slots.fills(page)
+                matches.append(match_templates(page, patterns) + np.array([0, first_sentence]))
+        hits = count_hits(np.concatenate(matches))
         self._hits = hits.take(hits.whole & (template_groups(language)[hits.template] != GROUPS.index("unconfirmed")))
         ties = csr_array((self._hits.count, (self._hits.x, self._hits.y)), (size, size))
         self._ties = csr_array(ties + ties.T)
@@ -132,19 +133,26 @@ def _specificity(subject: Subject) -> np.ndarray:
     return weights / weights.mean()
 
 
-def _fills(page: Page, inventory: Inventory, contexts: Sequence[Context]) -> csr_array:
-    """Context × term: how often the term stands in the context's open slot and ends on a boundary."""
-    phrases = [join_tokens(context.words) for context in contexts]
-    anchors = inventory.extended(inventory.vocabulary, phrases)
-    places, terms, strength = find_terms(page.tokens, page.traits, anchors.lookup), page.found, page.tokens.strength
+class Slots:
+    """The open slots of some contexts. The contexts are found in a text as if they were terms."""
 
-    def at(rows: np.ndarray, positions: np.ndarray, size: int, weights: np.ndarray) -> csr_array:
-        return csr_array((weights.astype(np.float32), (rows, positions)), (size, len(strength)))
+    def __init__(self, inventory: Inventory, contexts: Sequence[Context]) -> None:
+        phrases = [join_tokens(context.words) for context in contexts]
+        self._size, self._anchors = len(inventory), inventory.extended(inventory.vocabulary, phrases)
+        self._terms = self._anchors.find(phrases)
+        self._is_left = np.array([context.is_left for context in contexts], bool)[:, None]
 
-    ids, left = anchors.find(phrases), np.array([context.is_left for context in contexts], bool)[:, None]
-    wanted = np.isin(places.term, ids)
-    after = at(places.term, places.end, len(anchors), wanted)[ids]
-    before = at(places.term, places.start, len(anchors), wanted)[ids]
-    starting = at(terms.term, terms.start, len(inventory), strength[terms.end] >= BOUNDARY)
-    ending = at(terms.term, terms.end, len(inventory), np.ones(len(terms.term)))
-    return csr_array((after @ starting.T).multiply(left) + (before @ ending.T).multiply(~left))
+    def fills(self, page: Page) -> csr_array:
+        """Context × term: how often the term stands in the context's slot and ends on a boundary."""
+        anchors, terms = find_terms(page.tokens, page.traits, self._anchors.lookup), page.found
+
+        def places(rows: np.ndarray, positions: np.ndarray, size: int, chosen: np.ndarray | slice) -> csr_array:
+            ones = np.ones(len(rows), np.float32)[chosen]
+            return csr_array((ones, (rows[chosen], positions[chosen])), (size, len(page.tokens.ids)))
+
+        wanted, closed = np.isin(anchors.term, self._terms), page.tokens.strength[terms.end] >= BOUNDARY
+        after = places(anchors.term, anchors.end, len(self._anchors), wanted)[self._terms]
+        before = places(anchors.term, anchors.start, len(self._anchors), wanted)[self._terms]
+        following = after @ places(terms.term, terms.start, self._size, closed).T
+        preceding = before @ places(terms.term, terms.end, self._size, slice(None)).T
+        return csr_array(following * self._is_left + preceding * ~self._is_left)

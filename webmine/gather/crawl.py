@@ -8,8 +8,7 @@ import asyncio
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import NamedTuple
 
-from threadpoolctl import threadpool_limits
-
+from webmine.evidence.loops import one_blas_thread
 from webmine.gather.asking import Asker
 from webmine.gather.judging import Judged
 from webmine.gather.links import templates_digest
@@ -42,7 +41,7 @@ class Crawl:
     async def run(self, seeds: list[str]) -> int:
         """Gives the number of visits in which a query failed."""
         failed = 0
-        with ThreadPoolExecutor(1) as analysis, threadpool_limits(1):  # Small matrices gain nothing from more.
+        with ThreadPoolExecutor(1) as analysis, one_blas_thread():
             if not seeds and not self._frontier.seeds():
                 seeds = await pick_seeds(self._asker, self._language, self._snippets, analysis)
             with self._session.db.atomic():

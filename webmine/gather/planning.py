@@ -89,7 +89,7 @@ class Inquiry:
             for sibling in siblings
             for template in lists
             for first, last in ((phrase, other), (other, phrase))
-            for query in self._language.filled(template, first, sibling, last)[:1]
+            for query in sorted(self._language.filled(template, first, sibling, last), key=len)[:2]
         )
         await self.ask(queries, limit, most)
 

@@ -118,6 +118,12 @@ class Answers:
         query = "SELECT total(snippets) FROM json_each(?) AS wanted CROSS JOIN queries ON queries.id = wanted.value"
         return int(self.session.db.execute(query, [_json(ids)]).fetchone()[0])
 
+    def without_hits(self, phrases: Iterable[str]) -> list[str]:
+        """Those of the phrases for which the source found nothing."""
+        query = """SELECT DISTINCT phrase FROM json_each(?) AS wanted
+            CROSS JOIN queries ON source = ? AND phrase = wanted.value AND count = 0"""
+        return [phrase for (phrase,) in self.session.db.execute(query, [_json(phrases), self.id])]
+
     def any_answered(self) -> bool:
         query = "SELECT 1 FROM queries WHERE source = ? AND outcome != 'failed' LIMIT 1"
         return self.session.db.execute(query, [self.id]).fetchone() is not None
