@@ -34,3 +34,6 @@ CREATE TABLE frame_rules (
     frame TEXT NOT NULL, rank INTEGER NOT NULL, alternative TEXT NOT NULL, score REAL NOT NULL, shared INTEGER NOT NULL,
     quote INTEGER REFERENCES quotes, alternative_quote INTEGER REFERENCES quotes, PRIMARY KEY (frame, rank)
 ) WITHOUT ROWID;
+
+-- What `bracket --save` was given. `strengths` has a number for each boundary between two leaves.
+CREATE TABLE brackets (sentence TEXT PRIMARY KEY, tree TEXT NOT NULL, strengths TEXT NOT NULL);
