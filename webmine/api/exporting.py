@@ -12,6 +12,7 @@ from webmine.exports.selection import Chosen, Selection
 from webmine.exports.tables import TABLE_FORMATS, Row, rows_of, write_table
 from webmine.exports.target import open_target
 from webmine.session import Session
+from webmine.session.meaning import TAXONOMY_TABLES
 
 Names = str | Iterable[str]
 
@@ -75,6 +76,11 @@ def export(
     if table and (kind.name not in TABLE_FORMATS or selection != Selection()):
         raise WebmineError(f"--table takes no filter, and writes only {', '.join(TABLE_FORMATS)}.")
     selection = kind.fitted(selection, one_way)
+    if table in TAXONOMY_TABLES:
+        from webmine.structure.taxonomy import update_taxonomy  # networkx is slow to import.
+
+        with Session(session) as opened:
+            update_taxonomy(opened)
     with Session(session) as opened, opened.db.atomic():  # one view of a session that a crawl may be writing to
         chosen = Chosen(opened) if table else Chosen.of(opened, selection)
         if output is None:

@@ -9,8 +9,9 @@ import networkx as nx
 
 from webmine.exports.characters import one_line
 from webmine.exports.formats import ONE_WAY, SAME_MEANING
-from webmine.exports.groups import groups
 from webmine.exports.selection import Chosen, Term
+from webmine.structure.groups import groups
+from webmine.structure.hierarchy import without_cycles
 
 SCHEME = "<urn:webmine:scheme>"
 HEADER = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n\n{SCHEME} a skos:ConceptScheme .\n"
@@ -62,15 +63,14 @@ def write_skos(chosen: Chosen, out: TextIO) -> int:
 
 def _hierarchy(chosen: Chosen, concept_of: dict[Term, Term]) -> nx.DiGraph:
     """Edges from narrower to broader. Taken best first, the link that would close a cycle is the weakest in it."""
-    hierarchy = nx.DiGraph()
+    pairs = [
+        link[:2] if link.relation == "broader" else link[1::-1] for link in chosen.links() if link.relation in ONE_WAY
+    ]
+    hierarchy = without_cycles([(concept_of[lower], concept_of[upper]) for lower, upper in pairs])
     hierarchy.add_nodes_from(concept_of.values())
-    for phrase, alternative, relation, _, _ in chosen.links():
-        if relation in ONE_WAY:
-            lower, upper = (phrase, alternative) if relation == "broader" else (alternative, phrase)
-            if nx.has_path(hierarchy, concept_of[upper], concept_of[lower]):
-                chosen.drop("broader links that would close a cycle", f"{lower.text}/{upper.text}")
-            else:
-                hierarchy.add_edge(concept_of[lower], concept_of[upper])
+    for lower, upper in pairs:
+        if not hierarchy.has_edge(concept_of[lower], concept_of[upper]):
+            chosen.drop("broader links that would close a cycle", f"{lower.text}/{upper.text}")
     return hierarchy
 
 

@@ -1,9 +1,10 @@
 """Sets of phrases that all mean the same. Sameness is not transitive: "shore" is a "bank", and so is "lender"."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from typing import TypeVar
 
-from webmine.exports.selection import Term
+Term = TypeVar("Term", bound=Hashable)
 
 
 def groups(pairs: Sequence[tuple[Term, Term]], *, overlapping: bool) -> Iterator[list[Term]]:

@@ -1,0 +1,56 @@
+"""Finding and storing what the verdicts on a whole Evidence say together: senses and classes."""
+
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from webmine.evidence import Evidence
+from webmine.records import RELATIONS
+from webmine.session import arrays
+from webmine.session.evidence import StoredEvidence
+from webmine.structure.classes import find_classes
+from webmine.structure.graph import graph_of
+from webmine.structure.senses import find_senses
+from webmine.verdicts import Verdicts
+from webmine.verdicts.support import ranks
+
+LEAST_EQUIVALENCE = 0.004
+
+
+def equivalence_of(judged: Verdicts, terms: int) -> csr_array:
+    """Each pair's chance of being equivalent, even a slight one: in the right sentence, that may be enough."""
+    chance = judged.probabilities[:, RELATIONS.index("equivalent")]
+    rows = np.flatnonzero(chance > LEAST_EQUIVALENCE)
+    pairs = judged.pairs[rows].astype(np.int32)
+    return csr_array((chance[rows].repeat(2), (pairs.ravel(), pairs[:, ::-1].ravel())), (terms, terms))
+
+
+def store_meaning(stored: StoredEvidence, evidence: Evidence, verdicts: Verdicts, equivalence: csr_array) -> None:
+    """Replace the session's senses and classes, unless it has them from a whole text and this is only a crawl."""
+    session, best = stored.session, StoredEvidence.best(stored.session)
+    if best and best.origin != stored.origin:
+        return
+    graph, key = graph_of(verdicts, len(evidence)), cache(evidence.inventory.key)
+    senses = find_senses(graph, evidence.likeness.syntax.vectors, evidence.likeness.topic.vectors, evidence.seen)
+    classes = find_classes(graph, senses)
+
+    def pairs(edges: np.ndarray) -> list[list[str]]:
+        return [[key(term) for term in side[edges].tolist()] for side in (graph.term, graph.alternative)]
+
+    marked, scores = np.flatnonzero(senses != 1), graph.score[classes.edge].astype(float).round(4).tolist()
+    members = classes.number + 1, ranks(classes.number) + 1
+    tables = {
+        "sense_marks VALUES (?, ?, ?)": sorted(zip(*pairs(marked), senses[marked].tolist(), strict=True)),
+        "class_names VALUES (?, ?)": list(enumerate(map(key, classes.names.tolist()), 1)),
+        "class_members VALUES (?, ?, ?, ?, ?)": list(
+            zip(*(column.tolist() for column in members), *pairs(classes.edge), scores, strict=True)
+        ),
+    }
+    with session.db.atomic():
+        for table, rows in tables.items():
+            session.db.execute(f"DELETE FROM {table.split()[0]}")
+            session.db.conn.executemany(f"INSERT INTO {table}", rows)
+        arrays.forget(session, f"{stored.origin}/equivalence")
+        arrays.save(session, f"{stored.origin}/equivalence", equivalence)
+        session.set("taxonomy", None)
