@@ -23,8 +23,8 @@ CREATE TABLE frame_wordings (wording TEXT PRIMARY KEY, frame TEXT NOT NULL, coun
 CREATE INDEX frame_wordings_by_frame ON frame_wordings (frame);
 
 CREATE TABLE frame_fillers (
-    frame TEXT NOT NULL, slot TEXT NOT NULL, rank INTEGER NOT NULL, phrase TEXT NOT NULL, count INTEGER NOT NULL,
-    PRIMARY KEY (frame, slot, rank)
+    frame TEXT NOT NULL, slot TEXT NOT NULL, rank INTEGER NOT NULL, phrase TEXT NOT NULL, text TEXT NOT NULL,
+    count INTEGER NOT NULL, PRIMARY KEY (frame, slot, rank)
 ) WITHOUT ROWID;
 CREATE INDEX frame_fillers_by_phrase ON frame_fillers (phrase);
 
