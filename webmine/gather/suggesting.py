@@ -1,0 +1,62 @@
+"""Asking the session's source how well replacements fit a sentence."""
+
+from webmine.blocking import run
+from webmine.corpus import Index
+from webmine.errors import WebmineError
+from webmine.gather.asking import open_asker
+from webmine.gather.budget import Budget
+from webmine.session import Session
+from webmine.session.answers import totals
+from webmine.sources import SourceOptions, is_service
+from webmine.structure.substitutes import SPANS, Substitution, Suggestion
+from webmine.structure.terms import best
+
+SERVICE_SPANS = SPANS[:4]
+SERVICE_QUERIES = 24  # for one sentence, unless more are allowed
+
+
+class Suggestions(list[Suggestion]):
+    """The best first. If the source could not be asked all that was wanted, `stopped` says why."""
+
+    stopped = ""
+
+
+def suggestions_for(
+    substitution: Substitution, limit: int, max_queries: int | None, options: SourceOptions
+) -> Suggestions:
+    try:
+        stopped = "" if max_queries == 0 else ask_about_fit(substitution, max_queries, options)
+    except WebmineError as error:
+        stopped = f"the source is out of reach: {error}"
+    suggestions = Suggestions(substitution.suggestions(limit))
+    suggestions.stopped = stopped
+    return suggestions
+
+
+def ask_about_fit(substitution: Substitution, max_queries: int | None, options: SourceOptions) -> str:
+    """An index counts for every candidate, a service only for the likeliest. Says why any count is missing."""
+    source, rows = substitution.terms.stored.source, list(range(len(substitution.candidates)))
+    if is_service(source):
+        rows = best(substitution.scores(), max((max_queries or SERVICE_QUERIES) // len(SERVICE_SPANS), 1)).tolist()
+    queries = substitution.queries(rows, SERVICE_SPANS if is_service(source) else SPANS)
+    if not (phrases := [phrase for phrases in queries.values() for phrase in phrases]):
+        return ""
+    if is_service(source):
+        with Session(substitution.terms.session.path, write=True) as session:
+            counts, stopped = run(_count(session, source, phrases, max_queries, options))
+    else:
+        counts, stopped = dict(zip(phrases, Index(source).count(phrases).tolist(), strict=True)), ""
+    substitution.weigh_counts(rows, counts)
+    return stopped
+
+
+async def _count(
+    session: Session, source: str, phrases: list[str], max_queries: int | None, options: SourceOptions
+) -> tuple[dict[str, int], str]:
+    budget = Budget(None if max_queries is None else totals(session).queries + max_queries)
+    async with open_asker(session, source, options, budget) as asker:
+        if asker.capabilities.counts == "none":
+            return {}, "the source gives no counts"
+        answers = dict(zip(phrases, await asker.ask(phrases, 0), strict=True))
+        counts = {phrase: answer.count for phrase, answer in answers.items() if answer and answer.count is not None}
+        return counts, asker.stopped or ("some queries failed" if len(counts) < len(answers) else "")

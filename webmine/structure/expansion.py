@@ -1,0 +1,73 @@
+"""More members of a set: terms that are used like its members, listed with the same others, and under the same."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from webmine.session import Session, lookup
+from webmine.session.lookup import Pair
+from webmine.structure.terms import Terms, best, products
+
+POOL = 3_000  # the terms, closest by context, whose ties are compared
+WEIGHTS = {"syntax": 2.2, "topic": 2.2, "habits": 4.2, "beside": 3.9, "up": 2.1, "near": 1.75}
+
+
+class Member(NamedTuple):
+    """A new member, with the given one that it is most surely a sibling of, if any, and a quote that shows it."""
+
+    member: str
+    score: float
+    sibling: str
+    quote: str
+    title: str
+    url: str
+
+
+def ranked_members(terms: Terms, seeds: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+    """Other terms, the likeliest first, and their scores from 0 to 1."""
+    given = np.array(seeds)
+    syntax = products(terms.syntax.vectors, terms.syntax.vectors[given].mean(axis=0, keepdims=True, dtype="f"))[:, 0]
+    topic = products(terms.topic.vectors, terms.topic.vectors[given]).min(axis=1)  # of every seed, to pick one sense
+    pool = best(syntax + topic + 0.1 * np.log1p(terms.seen), POOL)
+    stems = terms.inventory.stems
+    pool = pool[~np.isin(stems[pool], stems[given]) & (terms.seen[pool] > 0)]
+    likeness = {"syntax": syntax[pool], "topic": topic[pool]}
+    likeness["habits"] = terms.habits(pool) @ terms.habits(given).mean(axis=0)
+    for channel in "beside", "up", "near":
+        ties = terms.tied(given, channel)
+        profile = ties.mean(axis=0)
+        if channel == "near":  # A neighbour of one seed alone may be of another sense.
+            profile = ties.sqrt().mean(axis=0) ** 2 * ((ties > 0).sum(axis=0) >= min(2, len(given)))
+        likeness[channel] = np.sqrt(terms.tied(pool, channel) @ profile)
+    scores = sum(weight * likeness[name] for name, weight in WEIGHTS.items()) / sum(WEIGHTS.values())
+    order = best(np.asarray(scores), len(pool))
+    return pool[order], np.clip(scores, 0, 1)[order]
+
+
+def more_members(terms: Terms, seeds: Sequence[int]) -> Iterator[Member]:
+    """The ranked members, each in one inflection, less the seeds' other names and what a reviewer has ruled out."""
+    session, inventory, met = terms.session, terms.inventory, set()
+    keys = [inventory.key(seed) for seed in seeds]
+    for term, score in zip(*(column.tolist() for column in ranked_members(terms, seeds)), strict=True):
+        key = inventory.key(term)
+        pairs = [pair for seed in keys if (pair := lookup.find_pair(session, seed, key))]
+        if inventory.stems[term] not in met and not any(map(_rules_out, pairs)):
+            met.add(inventory.stems[term])
+            yield Member(lookup.spelling(session, key), score, *_evidence(session, pairs))
+
+
+def _rules_out(pair: Pair) -> bool:
+    if pair.decision:
+        return pair.decision == "rejected" or pair.relation not in ("sibling", "opposite")
+    return pair.status == "verified" and pair.relation in ("variant", "broader")
+
+
+def _evidence(session: Session, pairs: list[Pair]) -> tuple[str, str, str, str]:
+    siblings = [pair for pair in pairs if pair.relation in ("sibling", "opposite")]
+    if not siblings:
+        return "", "", "", ""
+    surest = max(siblings, key=lambda pair: (pair.status == "verified", pair.score))
+    # A shared context has a quote for each phrase, and only a template's is sure to hold the new member.
+    quotes = [quote for quote in lookup.quotes_of(session, *surest[:2]) if quote.kind == "template"]
+    return lookup.spelling(session, surest.phrase), *(quotes[0][:3] if quotes else ("", "", ""))
