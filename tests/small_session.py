@@ -15,7 +15,7 @@ PHRASES = [  # key, text, lemma, count
     ("coffee bean", "coffee bean", "coffee bean", 20),
     ("coffin", "coffin", "coffin", 400),
     ("drink", "drink", "drink", 70),
-    ("drinks", "drinks", "drink", 40),
+    ("drinks", "drinks", "drink", 0),  # counted with "drink"
     ("drinking", "drinking", "drink", 9),
     ("liquid", "liquid", "liquid", 30),
     ("tea", "tea", "tea", 80),
@@ -78,6 +78,34 @@ def build(path):
         quotes = session.add_quotes(row[3] for row in SUPPORT)
         insert(session, "support", [(*row[:2], at, "template", row[2], quotes[at]) for at, row in enumerate(SUPPORT)])
     return path
+
+
+def add_meaning(path):
+    """Two senses of "java", a class, and a taxonomy in which coffee's two names are one concept."""
+    phrases = [("island", "island", "island", 9), ("bali", "Bali", "bali", 4)]
+    verdicts = [("java", "island", "broader", 0.9, "verified"), ("java", "bali", "sibling", 0.8, "verified")]
+    concepts = [(1, 0, "drink", 1), (2, 0, "coffee", 1), (2, 1, "java", 1), (3, 0, "java", 2), (4, 0, "island", 1)]
+    with Session(path) as session, session.db.atomic():
+        insert(session, "phrases", phrases, "(key, text, lemma, count)")
+        insert(session, "verdicts", verdicts)
+        insert(session, "sense_marks", [("java", "island", 2), ("java", "bali", 2)])
+        insert(session, "class_names", [(1, "drink")])
+        insert(session, "class_members", [(1, 0, "coffee", "tea", 0.85), (1, 1, "tea", "coffee", 0.85)])
+        insert(session, "concepts", concepts)
+        insert(session, "concept_links", [(2, 1, "coffee", "drinks", 0.95), (3, 4, "java", "island", 0.9)])
+
+
+def add_syntax(path):
+    """A word form, and a frame with one rule."""
+    with Session(path) as session, session.db.atomic():
+        quotes = session.add_quotes([Snippet("The café brews tea.", "Menu"), Snippet("Tea is made by the café.")])
+        insert(session, "word_rules", [("-s", "inflection", 40, 50, "")])
+        insert(session, "word_forms", [("tea", "teas", "inflection", "-s", 0.9, None, None)])
+        insert(session, "frames", [("X brews Y", 2, 5, None, "drink", quotes[0])])
+        insert(session, "frame_wordings", [("X brews Y", "X brews Y", 3), ("X brewed Y", "X brews Y", 2)])
+        fillers = [("X brews Y", "X", 0, "café", "café", 2), ("X brews Y", "Y", 0, "tea", "tea", 3)]
+        insert(session, "frame_fillers", fillers, "(frame, slot, rank, phrase, text, count)")
+        insert(session, "frame_rules", [("X brews Y", 0, "Y is made by X", 0.7, 1, *quotes)])
 
 
 def alternations(path):

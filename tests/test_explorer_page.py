@@ -85,6 +85,24 @@ def test_search_and_read_the_evidence_by_keyboard_alone(page):
     expect(page.locator(".graph path")).to_have_count(4)
 
 
+def test_each_sense_has_its_own_alternations_and_graph(page, path):
+    small_session.add_meaning(path)
+    page.goto("/#phrase=java")
+    expect(page.locator(".words")).to_have_text(["coffee"])
+    expect(page.locator(".graph a")).to_have_text(["drink", "Java"])
+    page.get_by_role("link", name="2. island, Bali").click()
+    expect(page.locator(".words")).to_have_text(["island", "Bali"])
+    expect(page.locator(".graph a")).to_have_text(["island", "Java"])
+
+
+def test_a_phrase_leads_to_the_frames_that_it_fills(page, path):
+    small_session.add_syntax(path)
+    page.goto("/#phrase=tea")
+    page.get_by_role("link", name="X brews Y").click()
+    expect(page.locator("h3.words")).to_have_text("Y is made by X")
+    expect(page.locator("blockquote").last).to_have_text("Tea is made by the café.")
+
+
 def test_review_from_the_keyboard(page, path):
     page.goto("/#relation=broader")
     expect(page.locator(".claim")).to_be_visible()

@@ -133,6 +133,8 @@ def test_a_long_crawl_is_thinned_and_keeps_its_last_wave(send, path):
 
 
 def test_no_page_scans_a_table(path):
+    small_session.add_meaning(path)
+    small_session.add_syntax(path)
     with Session(path) as session:
         add_wave(session, 1, queries=1, verified=0)
         statements = []
@@ -143,6 +145,7 @@ def test_no_page_scans_a_table(path):
         answers.best(session, "broader", "verified")
         answers.best(session, "sibling", "reviewed")
         answers.phrase(session, "coffee")
+        answers.phrase(session, "X brews Y")
         answers.graph(session, "coffee")
         answers.pair(session, "coffee", "espresso")
         answers.crawl(session)
@@ -150,7 +153,8 @@ def test_no_page_scans_a_table(path):
         steps = {step[3] for sql in statements for step in session.db.execute(f"EXPLAIN QUERY PLAN {sql}")}
     assert any(step.startswith("SEARCH") for step in steps)
     # The templates are all wanted, and the one scan of decisions asks only whether there is a first row.
-    harmless = ("templates", "CONSTANT ROW", "VIRTUAL TABLE", "subquery", "decisions USING COVERING INDEX")
+    harmless = ("templates", "decisions USING COVERING INDEX")
+    harmless += ("CONSTANT ROW", "VIRTUAL TABLE", "subquery", "SCAN forms", "SCAN found")  # a query's own results
     assert [step for step in steps if step.startswith("SCAN") and not any(map(step.count, harmless))] == []
 
 

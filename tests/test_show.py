@@ -91,6 +91,34 @@ def test_decisions_rule_what_is_shown(path):
     assert webmine.show(path, "coffee", "tea").findings[0].decision == "rejected"
 
 
+def test_senses_classes_and_the_taxonomy_are_shown(cli, path):
+    small_session.add_meaning(path)
+    senses = {row["alternative"]: row["sense"] for row in table(cli("show", path, "java"))}
+    assert senses == {"coffee": "1", "island": "2", "Bali": "2"}
+    java = cli("show", path, "java", "--text").stdout
+    assert all(text in java for text in ("2. island, Bali", "1. drink > Java", "2. island > Java"))
+    assert "drink: coffee, tea" in cli("show", path, "tea", "--text").stdout
+
+
+def test_frames_and_word_forms_are_shown(cli, path):
+    small_session.add_syntax(path)
+    (rule,) = table(cli("show", path, "X brewed Y"))
+    assert (rule["phrase"], rule["alternative"]) == ("X brews Y", "Y is made by X")
+    assert rule["alternative_quote"] == "Tea is made by the café."
+    frame, tea = (cli("show", path, typed, "--text").stdout for typed in ("X brews Y", "tea"))
+    assert all(text in frame for text in ("Y is made by X", "“The café brews tea.” — Menu", "Y: DRINK"))
+    assert all(text in tea for text in ("teas  (inflection -s", "X brews Y  (3× as Y)"))
+    assert "Near matches: X brews Y" in cli("show", path, "X brews up Y").stderr
+
+
+def test_the_taxonomy_follows_decisions_made_since_it_was_built(path):
+    small_session.add_meaning(path)
+    assert webmine.show(path, "coffee").taxonomy[1].edges == [("drink", "coffee")]
+    with Session(path) as session:
+        decide(session, [Review("coffee", "drink", "reject"), Review("coffee", "mud", "accept", "broader")])
+    assert webmine.show(path, "coffee").taxonomy[1].edges == [("mud", "coffee")]
+
+
 def test_the_terminal_has_hits_zeros_quotes_and_sources(path):
     output = on_a_terminal("show", path, "espresso")
     for text in (

@@ -17,6 +17,7 @@ def show(
     """A phrase's alternations with their evidence, at most `limit` of each relation; or the one with `alternative`.
 
     Any case or inflection finds a phrase. `unconfirmed` adds the candidates that the evidence did not bear out.
+    A phrase with slots, such as "X wrote Y", gives a profile with a `frame`.
     """
     with Session(session) as opened:
         if alternative is None:

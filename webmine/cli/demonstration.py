@@ -7,6 +7,7 @@ import click
 
 import webmine
 from webmine.cli.output import note, progress_display
+from webmine.cli.showing import printer
 
 
 @click.command()
@@ -20,13 +21,10 @@ def demo(folder: str | None) -> None:
     Example:
       webmine demo
     """
-    from webmine.cli.profile_drawing import draw_findings
-    from webmine.cli.profile_tables import print_quoted
-
     note("Mining the bundled, model-written articles. The first run takes longer, while it compiles.")
     with progress_display() as progress:
         result = webmine.demo(folder, progress=progress)
-    draw_findings(result.findings) if sys.stdout.isatty() else print_quoted(result.findings)
+    printer(drawn=sys.stdout.isatty()).print_quoted(result.findings)
     session = shlex.quote(str(result.session))
     for line in (
         "",

@@ -12,7 +12,8 @@ from webmine.cli.output import printable
 from webmine.explorer.highlighting import cropped, highlight, wording
 from webmine.explorer.profiles import Finding, Profile
 from webmine.explorer.tallies import filled_hits, label, silent_families
-from webmine.records import DEFAULT_MIN_SCORE
+from webmine.records import DEFAULT_MIN_SCORE, Snippet
+from webmine.session.frames import Frame
 from webmine.session.lookup import Quote
 
 COLOURS = {
@@ -24,26 +25,32 @@ COLOURS = {
     "opposite": "red",
     "unconfirmed": "default",
 }
-TEMPLATES, CONTEXTS = 4, 8  # the most to list in a phrase's view
+TEMPLATES, CONTEXTS, MEMBERS = 4, 8, 12  # the most to list in a phrase's view
 PENDING = "Some queries failed or were not asked, so a zero may not be one."
 
 
-def draw_phrase(profile: Profile) -> None:
-    parts: list[RenderableType] = [_text(profile.phrase, "bold") + _text(f"  seen {profile.occurrences:,}×", "dim")]
+def print_phrase(profile: Profile) -> None:
+    parts: list[RenderableType] = [_title(profile.phrase, profile.occurrences)]
+    parts += _section("senses", (f"{number}. {', '.join(names)}" for number, names in profile.senses.items()))
     for relation, findings in groupby(profile.findings, key=lambda finding: finding.relation):
         parts += [_heading(relation, COLOURS[relation]), *_relation(profile, list(findings))]
         if relation in profile.omitted:
             parts.append(_text(f"  and {profile.omitted[relation]:,} more (--limit)", "dim"))
     if not profile.findings:
         parts.append(_text("No alternation was found."))
-    if contexts := [f"{before} _ {after}".strip() for before, after, _ in profile.contexts[:CONTEXTS]]:
-        parts += [_heading("contexts"), _indented(_text(" · ".join(contexts)))]
+    parts += _section("taxonomy", _places(profile))
+    parts += _section("classes", (f"{name}: {_some(members)}" for _, name, members in profile.classes))
+    forms = (f"{form.form}  ({form.kind} {form.rule}, borne out by {form.support:,} pairs)" for form in profile.forms)
+    parts += _section("word forms", forms)
+    parts += _section("frames", (f"{frame}  ({count:,}× as {slot})" for frame, slot, count in profile.fills))
+    contexts = [f"{before} _ {after}".strip() for before, after, _ in profile.contexts[:CONTEXTS]]
+    parts += _section("contexts", [" · ".join(contexts)] if contexts else [])
     if "unconfirmed" in profile.omitted and all(finding.relation != "unconfirmed" for finding in profile.findings):
         parts += ["", _text(f"Unconfirmed candidates: {profile.omitted['unconfirmed']:,} (--unconfirmed)", "dim")]
     Console().print(Group(*parts))
 
 
-def draw_pair(finding: Finding) -> None:
+def print_pair(finding: Finding) -> None:
     relation = _text(finding.relation, f"bold {COLOURS[finding.relation]}")
     parts: list[RenderableType] = [
         Text.assemble(_text(f"{finding.phrase} → {finding.alternative}  ", "bold"), relation, _standing(finding))
@@ -56,7 +63,20 @@ def draw_pair(finding: Finding) -> None:
     Console().print(Group(*parts))
 
 
-def draw_findings(findings: list[Finding]) -> None:
+def print_frame(frame: Frame) -> None:
+    parts: list[RenderableType] = [_title(frame.frame, frame.occurrences)]
+    parts += [_indented(_cited(frame.quote))] if frame.quote else []
+    parts += [_heading("equivalent", COLOURS["equivalent"])] if frame.rules else []
+    for rule in frame.rules:
+        standing = _text(f"  {rule.score:.2f}, pairs of fillers seen in both: {rule.shared:,}", "dim")
+        quotes = (_cited(quote) for quote in (rule.quote, rule.alternative_quote) if quote)
+        parts.append(_indented(_text(rule.alternative, "bold") + standing, _indented(*quotes)))
+    for name, kind, fillers in frame.slots:
+        parts += _section(f"{name}: {kind}" if kind else name, [_some([filler.phrase for filler in fillers])])
+    Console().print(Group(*parts, *_section("wordings", [" · ".join(frame.wordings)])))
+
+
+def print_quoted(findings: list[Finding]) -> None:
     """Pairs of many phrases, each with one quote."""
     parts: list[RenderableType] = []
     for relation, group in groupby(findings, key=lambda finding: finding.relation):
@@ -93,6 +113,20 @@ def _summary(name: str, finding: Finding) -> RenderableType:
     return _indented(_text(name, "bold") + _standing(finding), _indented(*lines))
 
 
+def _places(profile: Profile) -> Iterable[str]:
+    for sense, graph in profile.taxonomy.items():
+        number = f"{sense}. " if profile.senses else ""
+        for parent in (broader for broader, narrower in graph.edges if narrower == profile.phrase):
+            above = ", ".join(broader for broader, narrower in graph.edges if narrower == parent)
+            yield number + " > ".join(filter(None, (above, parent, profile.phrase)))
+        if children := [narrower for broader, narrower in graph.edges if broader == profile.phrase]:
+            yield f"{number}{profile.phrase} > {', '.join(children)}"
+
+
+def _some(members: list[str]) -> str:
+    return ", ".join(members[:MEMBERS]) + f" and {len(members) - MEMBERS:,} more" * (len(members) > MEMBERS)
+
+
 def _all_hits(finding: Finding) -> Iterable[RenderableType]:
     """A table of the templates with hits, then those with none, by what they speak for."""
     table = Table(box=None, header_style="dim", pad_edge=False)
@@ -127,14 +161,26 @@ def _best_quotes(finding: Finding) -> Iterable[Text]:
 def _quote(finding: Finding, quote: Quote) -> Text:
     pieces = cropped(highlight(quote.text, finding.phrase_forms, finding.alternative_forms))
     marked = (_text(text, f"bold {COLOURS[finding.relation]}" if role else "") for text, role in pieces)
+    return _cited(quote, Text.assemble(*marked))
+
+
+def _cited(quote: Quote | Snippet, marked: Text | None = None) -> Text:
     source = ", ".join(filter(None, (quote.title, quote.url)))
-    return Text.assemble("“", *marked, "”", _text(f" — {source}" if source else "", "dim"))
+    return Text.assemble("“", marked or _text(quote.text), "”", _text(f" — {source}" if source else "", "dim"))
+
+
+def _title(phrase: str, occurrences: int) -> Text:
+    return _text(phrase, "bold") + _text(f"  seen {occurrences:,}×", "dim")
 
 
 def _standing(finding: Finding) -> Text:
-    return _text(
-        f"  {finding.decision} on review" if finding.decision else f"  {finding.score:.2f} {finding.status}", "dim"
-    )
+    standing = f"{finding.decision} on review" if finding.decision else f"{finding.score:.2f} {finding.status}"
+    return _text(f"  {standing}" + f", sense {finding.sense}" * bool(finding.sense), "dim")
+
+
+def _section(title: str, lines: Iterable[str]) -> list[RenderableType]:
+    texts = [_text(line) for line in lines]
+    return [_heading(title), _indented(*texts)] if texts else []
 
 
 def _heading(title: str, colour: str = "default") -> Text:

@@ -1,12 +1,19 @@
 """The `show` command."""
 
 import sys
+from importlib import import_module
+from types import ModuleType
 
 import click
 
 import webmine
 
 ON_A_TERMINAL = 5  # alternations of each relation
+
+
+def printer(drawn: bool) -> ModuleType:
+    """Two modules have the same functions, for a terminal and for a pipe. Only the first loads rich."""
+    return import_module("webmine.cli.profile_drawing" if drawn else "webmine.cli.profile_tables")
 
 
 @click.command()
@@ -20,23 +27,26 @@ ON_A_TERMINAL = 5  # alternations of each relation
     help=f"Alternations of each relation. [default: {ON_A_TERMINAL} on a terminal, all in a pipe]",
 )
 @click.option("--unconfirmed", is_flag=True, help="Add the candidates that the evidence did not bear out.")
-def show(session: str, phrase: str, alternative: str | None, limit: int | None, unconfirmed: bool) -> None:
+@click.option("--text", is_flag=True, help="Write what a terminal would show, also in a pipe.")
+def show(session: str, phrase: str, alternative: str | None, limit: int | None, unconfirmed: bool, text: bool) -> None:
     """Show a phrase's alternations, with their evidence.
 
     With ALTERNATIVE, show all the evidence on that pair: every template, zeros included, and every stored quote.
+    A PHRASE with the slots X and Y is a frame, and is shown with its fillers and the frames that can stand for it.
 
     \b
     Examples:
       webmine show run.db "corn syrup"
       webmine show run.db espresso coffee
+      webmine show run.db "X wrote Y"
     """
-    if sys.stdout.isatty():
-        from webmine.cli.profile_drawing import draw_pair, draw_phrase
-
-        profile = webmine.show(session, phrase, alternative, limit=limit or ON_A_TERMINAL, unconfirmed=unconfirmed)
-        draw_phrase(profile) if alternative is None else draw_pair(profile.findings[0])
+    drawn = text or sys.stdout.isatty()
+    limit = limit or (ON_A_TERMINAL if drawn else None)
+    profile = webmine.show(session, phrase, alternative, limit=limit, unconfirmed=unconfirmed)
+    view = printer(drawn)
+    if profile.frame:
+        view.print_frame(profile.frame)
+    elif alternative is None:
+        view.print_phrase(profile)
     else:
-        from webmine.cli.profile_tables import print_pair, print_phrase
-
-        profile = webmine.show(session, phrase, alternative, limit=limit, unconfirmed=unconfirmed)
-        print_phrase(profile) if alternative is None else print_pair(profile.findings[0])
+        view.print_pair(profile.findings[0])

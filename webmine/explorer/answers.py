@@ -5,12 +5,16 @@ from typing import Any, TypeVar, get_args
 from webmine.errors import WebmineError
 from webmine.explorer.highlighting import cropped, highlight, wording
 from webmine.explorer.neighbourhood import neighbourhood
-from webmine.explorer.profiles import finding, known_pair, spelled
-from webmine.explorer.search import known_phrase, near_matches
+from webmine.explorer.profiles import FRAMES, finding, known_pair, spelled
+from webmine.explorer.search import frame_meant, known_phrase, near_matches
+from webmine.explorer.senses import senses_of
 from webmine.explorer.tallies import label
 from webmine.records import RELATIONS, Relation, Status
 from webmine.session import Session, lookup
 from webmine.session.decisions import Review, decide
+from webmine.session.frames import frames_filled_by
+from webmine.session.meaning import classes_of
+from webmine.session.word_forms import word_forms_of
 from webmine.text import phrase_key, tokenize
 
 T = TypeVar("T")
@@ -47,18 +51,25 @@ def best(session: Session, relation: str, status: str, skip: str = "0") -> Answe
 
 
 def phrase(session: Session, phrase: str) -> Answer:
+    if frame := frame_meant(session, phrase):
+        return {"frame": frame}
     known = known_phrase(session, phrase)
+    senses, pairs = senses_of(session, known), lookup.alternations_of(session, known, rejected=True)
     return {
         "phrase": known.text,
         "occurrences": known.occurrences,
         "forms": [lookup.spelling(session, form) for form in known.forms if form != known.key],
-        "pairs": [spelled(session, pair) for pair in lookup.alternations_of(session, known, rejected=True)],
+        "pairs": [spelled(session, pair)._asdict() | {"sense": senses.of_pair.get(pair[:2], 0)} for pair in pairs],
+        "senses": list(senses.names.items()),
+        "word_forms": word_forms_of(session, known),
+        "fills": frames_filled_by(session, known, FRAMES),
+        "classes": classes_of(session, known),
         "contexts": lookup.contexts_of(session, known),
     }
 
 
-def graph(session: Session, phrase: str) -> Answer:
-    return neighbourhood(session, known_phrase(session, phrase))._asdict()
+def graph(session: Session, phrase: str, sense: str = "1") -> Answer:
+    return neighbourhood(session, known_phrase(session, phrase), _whole_number(sense))._asdict()
 
 
 def pair(session: Session, phrase: str, alternative: str) -> Answer:
@@ -103,5 +114,5 @@ def _one_of(choices: tuple[T, ...], value: str) -> T:
 
 def _whole_number(text: str) -> int:
     if not (text.isdecimal() and len(text) < 10):
-        raise WebmineError(f"{text!r} is not a number of rows.")
+        raise WebmineError(f"{text!r} is not a whole number.")
     return int(text)

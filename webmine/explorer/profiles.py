@@ -1,13 +1,21 @@
 """All that a session holds on one phrase or one pair, gathered for a terminal or a page."""
 
+from collections.abc import Mapping, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from webmine.errors import WebmineError
-from webmine.explorer.search import known_phrase
+from webmine.explorer.neighbourhood import Graph, neighbourhood
+from webmine.explorer.search import frame_meant, known_phrase
+from webmine.explorer.senses import senses_of
 from webmine.records import RELATIONS, Relation, Status
 from webmine.session import Session, lookup
+from webmine.session.frames import FilledFrame, Frame, frames_filled_by
 from webmine.session.lookup import Context, Decision, Pair, Phrase, Quote, TemplateHits
+from webmine.session.meaning import Class, classes_of
+from webmine.session.word_forms import WordForm, word_forms_of
+
+FRAMES = 8  # listed for a phrase
 
 
 class Finding(NamedTuple):
@@ -23,6 +31,7 @@ class Finding(NamedTuple):
     quotes: list[Quote]
     phrase_forms: list[str]  # what to look for in the quotes
     alternative_forms: list[str]
+    sense: int | None = None  # of the phrase, if it has several and the alternative fits one
 
 
 class Profile(NamedTuple):
@@ -32,27 +41,50 @@ class Profile(NamedTuple):
     occurrences: int
     findings: list[Finding]
     omitted: dict[Relation, int]  # how many more findings each relation has
-    contexts: list[Context]
+    contexts: Sequence[Context] = ()
+    senses: Mapping[int, list[str]] = {}  # if there are several, the most telling alternatives of each
+    taxonomy: Mapping[int, Graph] = {}  # the neighbourhood of each sense that has one
+    classes: Sequence[Class] = ()
+    forms: Sequence[WordForm] = ()
+    fills: Sequence[FilledFrame] = ()
+    frame: Frame | None = None  # if the phrase has slots; it then has no findings
 
 
 def phrase_profile(session: Session, typed: str, limit: int | None, unconfirmed: bool) -> Profile:
-    """A phrase with the best `limit` findings of each relation."""
+    """A phrase with the best `limit` findings of each relation, or a frame with its best `limit` rules."""
+    if frame := frame_meant(session, typed):
+        return Profile(frame.frame, frame.occurrences, [], {}, frame=frame._replace(rules=frame.rules[:limit]))
     phrase = known_phrase(session, typed)
+    senses = senses_of(session, phrase)
     findings: list[Finding] = []
     omitted: dict[Relation, int] = {}
     for relation, pairs in groupby(lookup.alternations_of(session, phrase), key=lambda pair: pair.relation):
         shown = limit if unconfirmed or relation != "unconfirmed" else 0
-        findings += (finding(session, pair) for pair in islice(pairs, shown))
+        findings += (
+            finding(session, pair)._replace(sense=senses.of_pair.get(pair[:2])) for pair in islice(pairs, shown)
+        )
         if rest := sum(1 for _ in pairs):
             omitted[relation] = rest
-    return Profile(phrase.text, phrase.occurrences, findings, omitted, lookup.contexts_of(session, phrase))
+    graphs = {sense: neighbourhood(session, phrase, sense) for sense in senses.names or [1]}
+    return Profile(
+        phrase.text,
+        phrase.occurrences,
+        findings,
+        omitted,
+        contexts=lookup.contexts_of(session, phrase),
+        senses=senses.names,
+        taxonomy={sense: graph for sense, graph in graphs.items() if graph.edges},
+        classes=classes_of(session, phrase),
+        forms=word_forms_of(session, phrase),
+        fills=frames_filled_by(session, phrase, FRAMES),
+    )
 
 
 def pair_profile(session: Session, typed: str, alternative: str) -> Profile:
     """A phrase with its one finding on `alternative`, be that unconfirmed or rejected."""
     phrase = known_phrase(session, typed)
     found = finding(session, known_pair(session, phrase, alternative))
-    return Profile(phrase.text, phrase.occurrences, [found], {}, [])
+    return Profile(phrase.text, phrase.occurrences, [found], {})
 
 
 def best_findings(session: Session, limit: int) -> list[Finding]:

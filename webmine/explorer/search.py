@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 from webmine.errors import WebmineError
 from webmine.session import Session
+from webmine.session.frames import Frame, find_frame, is_frame, known_frame
 from webmine.session.lookup import Phrase, resolve
 from webmine.text import phrase_key
 
@@ -26,6 +27,13 @@ def known_phrase(session: Session, typed: str) -> Phrase:
     if phrase := resolve(session, typed):
         return phrase
     raise UnknownPhrase(session, typed)
+
+
+def frame_meant(session: Session, typed: str) -> Frame | None:
+    """The frame that was typed, or None for a phrase. "Malcolm X" is a phrase, if the session has it."""
+    if not is_frame(typed):
+        return None
+    return find_frame(session, typed) if resolve(session, typed) else known_frame(session, typed)
 
 
 def near_matches(session: Session, typed: str, limit: int) -> list[str]:

@@ -109,6 +109,11 @@ def alternations_of(session: Session, phrase: Phrase, *, rejected: bool = False)
     return sorted((pair for pair in pairs if rejected or pair.decision != "rejected"), key=_precedence)
 
 
+def has_decisions(session: Session, phrase: Phrase) -> bool:
+    query = f"{DECIDED} WHERE phrase IN {_marks(phrase.forms)} OR alternative IN {_marks(phrase.forms)}"
+    return session.db.execute(query, phrase.forms * 2).fetchone() is not None
+
+
 def best_undecided(session: Session, relation: Relation, status: Status, limit: int) -> list[Pair]:
     """The best verdicts of one relation that await review, whichever way round they are stored."""
     query = "SELECT * FROM undecided WHERE status = ? AND relation = ? ORDER BY score DESC, phrase, alternative LIMIT ?"

@@ -1,7 +1,7 @@
 // Chooses the view from the address, and handles the keys that work everywhere.
 
 import { browseView } from "./browse.js";
-import { ask, el, fill, notify, phraseLink } from "./common.js";
+import { ask, chips, el, fill, notify, phraseLink } from "./common.js";
 import { crawlView } from "./crawl.js";
 import { phraseView } from "./phrase.js";
 import { searchBox } from "./search.js";
@@ -32,9 +32,9 @@ async function navigate() {
 }
 
 function faultView({ message, near }) {
-  const links = near?.map((phrase) => el("li", {}, phraseLink(phrase)));
+  const links = near?.map((phrase) => phraseLink(phrase));
   const title = near ? "Not in this session" : "Something went wrong";
-  const body = near?.length ? [el("p", {}, "Near matches:"), el("ul", { class: "chips" }, links)] : el("p", {}, message);
+  const body = near?.length ? [el("p", {}, "Near matches:"), chips(links)] : el("p", {}, message);
   return { title, nodes: [el("h1", {}, title), body] };
 }
 

@@ -37,6 +37,8 @@ export const address = (place) => `#${new URLSearchParams(place)}`;
 export const phraseLink = (phrase, attributes = {}) =>
   el("a", { href: address({ phrase }), dir: "auto", ...attributes }, phrase);
 
+export const chips = (links) => el("ul", { class: "chips" }, links.map((link) => el("li", {}, link)));
+
 export const section = (title, ...children) => el("section", {}, el("h2", {}, title), children);
 
 export const ask = (question, query = {}) => request(`api/${question}?${new URLSearchParams(query)}`);

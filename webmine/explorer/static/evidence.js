@@ -57,7 +57,7 @@ function buttons(pair, review) {
   ];
 }
 
-function quote({ text, title, url, label }) {
+export function quote({ text, title, url, label }) {
   const marked = text.map(([piece, role]) => (role ? el("mark", { class: role }, piece) : piece));
   const source = /^https?:\/\//i.test(url)
     ? el("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, title || url)

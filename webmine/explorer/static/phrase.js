@@ -1,27 +1,49 @@
-// One phrase: its place in the taxonomy, its alternations and its contexts.
+// One phrase: its senses, their place in the taxonomy and their alternations, and what else is known of it.
 
-import { RELATIONS, ask, el, fill, number, section } from "./common.js";
+import { RELATIONS, address, ask, chips, el, fill, number, phraseLink, section } from "./common.js";
 import { Desk } from "./desk.js";
+import { frameView } from "./frame.js";
 import { drawGraph } from "./graph.js";
 
 const FIRST_ROWS = 6; // of each relation
 const MORE_ROWS = 50;
+const MEMBERS = 30; // of a class
 const CONTEXTS = 12; // on each side
 
-export async function phraseView({ phrase }, signal) {
-  const [known, graph] = await Promise.all([ask("phrase", { phrase }), ask("graph", { phrase })]);
-  const taxonomy = el("div", {}, drawGraph(graph, known.phrase));
-  const redraw = async () => fill(taxonomy, drawGraph(await ask("graph", { phrase }), known.phrase));
+export async function phraseView({ phrase, sense: wanted }, signal) {
+  const known = await ask("phrase", { phrase });
+  if (known.frame) return frameView(known.frame);
+  const sense = Number(wanted ?? known.senses[0]?.[0] ?? 1);
+  const pairs = known.pairs.filter((pair) => !known.senses.length || pair.sense === sense);
+  const taxonomy = el("div");
+  const redraw = async () => fill(taxonomy, drawGraph(await ask("graph", { phrase, sense }), known.phrase));
   const desk = new Desk(signal, { subject: known.phrase, onChange: redraw });
   fill(
     desk.list,
     el("h1", { dir: "auto" }, known.phrase),
     el("p", { class: "quiet" }, facts(known)),
-    taxonomy,
-    section("Alternations", known.pairs.length ? byRelation(desk, known.pairs) : el("p", {}, "None was found.")),
+    known.senses.length && section("Senses", senseTabs(known, sense)),
+    await redraw(),
+    section("Alternations", pairs.length ? byRelation(desk, pairs) : el("p", {}, "None was found.")),
+    known.classes.map(members),
+    known.word_forms.length && section("Word forms", chips(known.word_forms.map(({ form, rule }) => phraseLink(form, { title: rule })))),
+    known.fills.length && section("Frames that it fills", chips(known.fills.map(({ frame }) => phraseLink(frame)))),
     known.contexts.length && section("Contexts", contexts(known)),
   );
   return { title: known.phrase, nodes: desk.node, shown: () => desk.start(), onKey: desk.onKey };
+}
+
+/** Sense 0 holds the pairs that fit none, the rejected and the unconfirmed among them. */
+function senseTabs({ phrase, senses, pairs }, current) {
+  const tab = (sense, label) =>
+    el("a", { href: address({ phrase, sense }), "aria-current": sense === current && "true" }, label);
+  const tabs = senses.map(([sense, words]) => tab(sense, `${sense}. ${words.slice(0, 3).join(", ")}`));
+  return el("nav", { class: "tabs senses", "aria-label": "Senses" }, tabs, pairs.some((pair) => !pair.sense) && tab(0, "the rest"));
+}
+
+function members({ name, members }) {
+  const more = members.length > MEMBERS && el("p", { class: "quiet" }, `and ${number(members.length - MEMBERS)} more`);
+  return section(`Class: ${name}`, chips(members.slice(0, MEMBERS).map((member) => phraseLink(member))), more);
 }
 
 function facts({ occurrences, forms }) {
