@@ -30,7 +30,9 @@ def word_forms_of(session: Session, phrase: Phrase) -> list[WordForm]:
         WHERE form != ? GROUP BY form ORDER BY kind != 'inflection', kind DESC, 5 DESC, form""",
         [*phrase.forms, phrase.key],
     ).fetchall()
-    return [WordForm(spelling(session, form), *rest, stored_quote(session, quote)) for form, *rest, quote in rows]
+    return [
+        WordForm._make([spelling(session, form), *rest, stored_quote(session, quote)]) for form, *rest, quote in rows
+    ]
 
 
 def spelling_rules(session: Session) -> set[str]:

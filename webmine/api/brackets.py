@@ -1,0 +1,34 @@
+"""`bracket`: the constituents of sentences."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from webmine.evidence.vocabulary import Vocabulary
+from webmine.session import Session, arrays
+from webmine.session.evidence import finished_evidence
+from webmine.structure.leaves import WordReader
+from webmine.structure.trees import Tree, tree_of
+
+
+def bracket(
+    session: str | Path, sentences: str | Iterable[str], *, tokenized: bool = False, save: bool = False
+) -> list[Tree]:
+    """A tree for each sentence, or for each line of a string. One past the length limit has `refused` set.
+
+    If `tokenized`, what spaces separate are the leaves. `save` adds the trees to the session's `brackets` table.
+    """
+    lines = sentences.splitlines() or [""] if isinstance(sentences, str) else sentences
+    return list(stream_trees(session, lines, tokenized=tokenized, save=save))
+
+
+def stream_trees(session: str | Path, sentences: Iterable[str], *, tokenized: bool, save: bool) -> Iterator[Tree]:
+    """As `bracket`, a sentence at a time."""
+    with Session(session, write=save) as opened:
+        read = WordReader(arrays.load(opened, f"{finished_evidence(opened).origin}/inventory/vocabulary", Vocabulary))
+        for sentence in sentences:
+            tree = tree_of(sentence, read, tokenized=tokenized)
+            if save and tree.leaves:
+                row = [" ".join(tree.leaves), tree.text, " ".join(map(str, tree.strengths))]
+                with opened.db.atomic():
+                    opened.db.execute("INSERT OR REPLACE INTO brackets VALUES (?, ?, ?)", row)
+            yield tree
