@@ -1,6 +1,7 @@
 """From Evidence to stored results: how both `mine` and `crawl` end."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import Executor
 from functools import partial
 
 import numpy as np
@@ -10,6 +11,9 @@ from webmine.progress import Progress, silent
 from webmine.session.evidence import StoredEvidence
 from webmine.session.results import store_results
 from webmine.structure.meaning import equivalence_of, store_meaning
+from webmine.structure.syntax import store_syntax
+from webmine.structure.variant_verdicts import overruled, rule_support, with_variants
+from webmine.structure.variants import find_variants
 from webmine.verdicts import findings, judge, propose
 
 
@@ -21,6 +25,7 @@ def conclude(
     focus: Sequence[str] | None = None,
     unsettled: Collection[str] = (),
     replace: bool = True,
+    executor: Executor | None = None,
     progress: Progress = silent,
 ) -> None:
     """Judge every candidate, or those about the `focus`, and store what is found.
@@ -29,10 +34,14 @@ def conclude(
     """
     verdicts = judge(evidence, propose(evidence, focus), progress=progress)
     verdicts, equivalence = findings(evidence, verdicts), equivalence_of(verdicts, len(evidence))
+    variants = find_variants(evidence, verdicts)
+    verdicts = overruled(with_variants(evidence, verdicts, variants, focus), variants)
     verdicts = verdicts.with_pending(np.isin(verdicts.pairs, evidence.inventory.find(unsettled)).any(axis=1))
     progress("Storing results", 0, 1)
-    store_results(stored.session, evidence, verdicts, partial(stored.quote_ids, text=text), replace=replace)
+    quote_ids, quoted = partial(stored.quote_ids, text=text), [rule_support(verdicts, variants)]
+    store_results(stored.session, evidence, verdicts, quote_ids, replace=replace, quoted=quoted)
     progress("Storing results", 1, 1)
+    store_syntax(stored, evidence, verdicts, variants, text, executor, progress)
     progress("Finding senses and classes", 0, 1)
     store_meaning(stored, evidence, verdicts, equivalence)
     progress("Finding senses and classes", 1, 1)

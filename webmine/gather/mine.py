@@ -20,7 +20,7 @@ def mine_index(
     stored.begin(source.name, source.fingerprint, language)
     session.set("source", source.name)
     evidence = read_evidence(source.index, language, executor=executor, keep=stored.keep, progress=progress)
-    conclude(stored, evidence, source.index, progress=progress)
+    conclude(stored, evidence, source.index, executor=executor, progress=progress)
 
 
 def rejudge(session: Session, language: Language, progress: Progress = silent) -> bool:

@@ -20,7 +20,11 @@ from webmine.session import Session
 from webmine.session.answers import Answers, Query
 from webmine.session.evidence import StoredEvidence
 from webmine.session.results import store_results
+from webmine.session.word_forms import spelling_rules
 from webmine.sources.local import LocalSource
+from webmine.structure.comparing import Comparer
+from webmine.structure.variant_verdicts import overruled, rule_support
+from webmine.structure.variants import explain
 from webmine.verdicts import STATUSES, Verdicts, judge
 from webmine.verdicts.similarity import graded_similarity
 from webmine.verdicts.verdicts import PENDING
@@ -90,7 +94,8 @@ class Verification:
         evidence = self._evidence(sample)
         terms = dict(zip(self.phrases, evidence.inventory.find(self.phrases).tolist(), strict=True))
         pairs = np.array([[terms[phrase] for phrase in pair] for pair in self.pairs], np.int64).reshape(-1, 2)
-        verdicts = judge(evidence, pairs, progress=self.progress).with_pending(self.unsettled)
+        variants = explain(Comparer(evidence), pairs, spelling_rules(self.session))
+        verdicts = overruled(judge(evidence, pairs, progress=self.progress), variants).with_pending(self.unsettled)
 
         def quote_ids(sentences: np.ndarray) -> np.ndarray:
             old, new = np.split(sentences, [np.searchsorted(sentences, MORE_TEXT * bool(self.stored))])
@@ -98,7 +103,8 @@ class Verification:
             held = self.stored.quote_ids(old, text) if self.stored else old
             return np.r_[held, self.session.add_quotes(sample.quotes(new % MORE_TEXT))].astype(np.int64)
 
-        store_results(self.session, evidence, _once_each(evidence, verdicts), quote_ids)
+        kept = _once_each(evidence, verdicts)
+        store_results(self.session, evidence, kept, quote_ids, quoted=[rule_support(kept, variants)])
         return _rows(self.pairs, verdicts, graded_similarity(evidence, verdicts, self.pairs))
 
     def remember(self, source: str | None) -> None:
