@@ -24,7 +24,7 @@ from webmine.records import RELATIONS
 
 RESULTS = Path(__file__).parent.parent / "results" / "explorer.md"
 WEBMINE = [sys.executable, "-m", "webmine"]
-PAIRS, BUSIEST, STARTS = 200, 20, 15
+PAIRS, BUSIEST, STARTS = 100, 20, 7
 
 
 def time_pages(url: str, pairs: list[tuple[str, str]], busiest: list[str]) -> dict[str, list[float]]:
@@ -66,8 +66,10 @@ def time_starts(session: Path, typical: str, busiest: str) -> dict[str, float]:
     """Median seconds of each command. They take turns, so that other load falls on all alike."""
     commands = {
         '`python -c "import numpy, sqlite_utils"`': [sys.executable, "-c", "import numpy, sqlite_utils"],
-        "`show`, a phrase from the sample": [*WEBMINE, "show", str(session), typical],
-        "`show`, the phrase with the most verdicts": [*WEBMINE, "show", str(session), busiest],
+        "`show --text`, a phrase from the sample": [*WEBMINE, "show", session, typical, "--text"],
+        "`show` as TSV, that phrase": [*WEBMINE, "show", session, typical],
+        "`show --text`, the phrase with the most verdicts": [*WEBMINE, "show", session, busiest, "--text"],
+        "`show` as TSV, that phrase's every row": [*WEBMINE, "show", session, busiest],
     }
     times = defaultdict(list)
     for _ in range(STARTS):
@@ -100,6 +102,7 @@ def measure(session: Path) -> str:
             f"`python benchmarks/explorer.py SESSION`, on a copy of a session with {phrases:,} phrases and",
             f"{verdicts:,} verdicts ({session.stat().st_size / 1e6:,.0f} MB). {os.cpu_count()} cores",
             f"({platform.machine()}), Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}.",
+            f"The machine's load average was {os.getloadavg()[0]:.1f}.",
             "",
             "Each request goes to `webmine serve` over loopback, on a new connection, and is timed until its body has",
             f"been read; drawing in the browser is left out. The phrases come from {len(pairs)} random related pairs,",
@@ -114,7 +117,9 @@ def measure(session: Path) -> str:
             "",
             "## The start of `show`",
             "",
-            f"The whole process, writing every alternation to a pipe: the median of {STARTS} runs, taken in turn.",
+            f"The whole process: the median of {STARTS} runs, taken in turn. `--text` is what a terminal shows.",
+            "TSV has every alternation with its hits and quote, so its time grows with the rows, which can be",
+            "thousands.",
             "",
             "| Command | Seconds | Against the first |",
             "|---|--:|--:|",

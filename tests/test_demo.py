@@ -5,6 +5,8 @@ import socket
 
 import webmine
 from webmine.bundled import bundled
+from webmine.session import Session
+from webmine.session.decisions import Review, decide
 
 
 def test_the_text_is_long_enough_and_labelled_outside_what_is_mined():
@@ -32,3 +34,14 @@ def test_with_no_folder_the_session_is_kept_in_a_temporary_one(tmp_path, monkeyp
     assert result.session.is_relative_to(tmp_path)
     best = result.findings[0]
     assert webmine.show(result.session, best.phrase, best.alternative).findings == [best]
+
+
+def test_decisions_survive_a_new_mine_and_a_replay(tmp_path):
+    path, (rejected, relabelled, *_) = webmine.demo(tmp_path)
+    with Session(path) as session:
+        decide(session, [Review(*rejected[:2], "reject"), Review(*relabelled[:2], "accept", "opposite")])
+    webmine.mine(path, source=sorted((bundled("fixtures/demo") / "articles").iterdir())[1:])
+    webmine.replay(path)
+    exported = {frozenset((row.phrase.lower(), row.alternative.lower())): row.relation for row in webmine.export(path)}
+    assert frozenset(map(str.lower, rejected[:2])) not in exported
+    assert exported[frozenset(map(str.lower, relabelled[:2]))] == "opposite"

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, get_args
 from webmine.errors import WebmineError
 from webmine.explorer.highlighting import cropped, highlight, wording
 from webmine.explorer.neighbourhood import neighbourhood
-from webmine.explorer.profiles import FRAMES, finding, known_pair, spelled
+from webmine.explorer.profiles import FRAMES, known_pair, spelled, with_evidence
 from webmine.explorer.search import frame_meant, known_phrase, near_matches
 from webmine.explorer.senses import senses_of
 from webmine.explorer.tallies import label
@@ -75,7 +75,7 @@ def graph(session: Session, phrase: str, sense: str = "1") -> Answer:
 def pair(session: Session, phrase: str, alternative: str) -> Answer:
     """A pair as reviewed, with the verdict under any decision and its evidence."""
     reviewed = known_pair(session, known_phrase(session, phrase), alternative)
-    found = finding(session, reviewed)
+    (found,) = with_evidence(session, [reviewed])
     forms = found.phrase_forms, found.alternative_forms
     quotes = [
         quote._asdict() | {"text": cropped(highlight(quote.text, *forms), QUOTE_MARGIN), "label": label(quote)}

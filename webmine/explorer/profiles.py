@@ -1,7 +1,8 @@
 """All that a session holds on one phrase or one pair, gathered for a terminal or a page."""
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import groupby
 from typing import NamedTuple
 
 from webmine.errors import WebmineError
@@ -56,15 +57,18 @@ def phrase_profile(session: Session, typed: str, limit: int | None, unconfirmed:
         return Profile(frame.frame, frame.occurrences, [], {}, frame=frame._replace(rules=frame.rules[:limit]))
     phrase = known_phrase(session, typed)
     senses = senses_of(session, phrase)
-    findings: list[Finding] = []
+    shown: list[Pair] = []
     omitted: dict[Relation, int] = {}
-    for relation, pairs in groupby(lookup.alternations_of(session, phrase), key=lambda pair: pair.relation):
-        shown = limit if unconfirmed or relation != "unconfirmed" else 0
-        findings += (
-            finding(session, pair)._replace(sense=senses.of_pair.get(pair[:2])) for pair in islice(pairs, shown)
-        )
-        if rest := sum(1 for _ in pairs):
-            omitted[relation] = rest
+    for relation, group in groupby(lookup.alternations_of(session, phrase), key=lambda pair: pair.relation):
+        pairs = list(group)
+        best = pairs[:limit] if unconfirmed or relation != "unconfirmed" else []
+        shown += best
+        if len(pairs) > len(best):
+            omitted[relation] = len(pairs) - len(best)
+    findings = [
+        finding._replace(sense=senses.of_pair.get(pair[:2]))
+        for pair, finding in zip(shown, with_evidence(session, shown), strict=True)
+    ]
     graphs = {sense: neighbourhood(session, phrase, sense) for sense in senses.names or [1]}
     return Profile(
         phrase.text,
@@ -83,15 +87,15 @@ def phrase_profile(session: Session, typed: str, limit: int | None, unconfirmed:
 def pair_profile(session: Session, typed: str, alternative: str) -> Profile:
     """A phrase with its one finding on `alternative`, be that unconfirmed or rejected."""
     phrase = known_phrase(session, typed)
-    found = finding(session, known_pair(session, phrase, alternative))
-    return Profile(phrase.text, phrase.occurrences, [found], {})
+    findings = with_evidence(session, [known_pair(session, phrase, alternative)])
+    return Profile(phrase.text, phrase.occurrences, list(findings), {})
 
 
 def best_findings(session: Session, limit: int) -> list[Finding]:
     """The best verified pairs of each relation. `narrower` would only repeat `broader`."""
     relations = (relation for relation in RELATIONS if relation not in ("narrower", "unconfirmed"))
     pairs = (pair for relation in relations for pair in lookup.best_undecided(session, relation, "verified", limit))
-    return [finding(session, pair) for pair in pairs]
+    return list(with_evidence(session, pairs))
 
 
 def known_pair(session: Session, phrase: Phrase, typed: str) -> Pair:
@@ -103,24 +107,22 @@ def known_pair(session: Session, phrase: Phrase, typed: str) -> Pair:
     )
 
 
-def finding(session: Session, pair: Pair) -> Finding:
+def with_evidence(session: Session, pairs: Iterable[Pair]) -> Iterator[Finding]:
     """The evidence is that of the stored verdict, which may be in other inflections than a decision."""
-    stored = lookup.stored_verdict(session, pair.phrase, pair.alternative) if pair.decision else pair
-    return Finding(
-        *spelled(session, pair),
-        hits=lookup.hits_of(session, *stored[:2]) if stored else [],
-        quotes=lookup.quotes_of(session, *stored[:2]) if stored else [],
-        phrase_forms=_forms(session, pair.phrase, pair.alternative),
-        alternative_forms=_forms(session, pair.alternative, pair.phrase),
-    )
+    templates, forms_of = lookup.templates_of(session), cache(partial(lookup.forms_of, session))
+    for pair in pairs:
+        stored = lookup.stored_verdict(session, pair.phrase, pair.alternative) if pair.decision else pair
+        one_lemma = pair.alternative in forms_of(pair.phrase)
+        yield Finding(
+            *spelled(session, pair),
+            hits=lookup.hits_of(session, stored.phrase, stored.alternative, templates) if stored else [],
+            quotes=lookup.quotes_of(session, stored.phrase, stored.alternative) if stored else [],
+            phrase_forms=[pair.phrase] if one_lemma else forms_of(pair.phrase),
+            alternative_forms=[pair.alternative] if one_lemma else forms_of(pair.alternative),
+        )
 
 
 def spelled(session: Session, pair: Pair) -> Pair:
     """A pair in its usual spelling, which leads back to the same keys."""
     phrase, alternative = (lookup.spelling(session, key) for key in pair[:2])
     return pair._replace(phrase=phrase, alternative=alternative)
-
-
-def _forms(session: Session, key: str, other: str) -> list[str]:
-    forms = lookup.forms_of(session, key)
-    return [key] if other in forms else forms

@@ -2,14 +2,10 @@
 
 from webmine.explorer.highlighting import wording
 from webmine.explorer.profiles import Finding
-from webmine.session.lookup import Quote, TemplateHits
+from webmine.session.lookup import Quote
 
 # Templates are written for one side of a directed relation, and variants are introduced as equivalents are.
 TEMPLATES_OF = {"narrower": "broader", "variant": "equivalent"}
-
-
-def speaks_to(template: TemplateHits, finding: Finding) -> bool:
-    return template.relation == TEMPLATES_OF.get(finding.relation, finding.relation)
 
 
 def label(quote: Quote) -> str:
@@ -20,9 +16,11 @@ def label(quote: Quote) -> str:
 def filled_hits(finding: Finding) -> list[tuple[str, int]]:
     """Each template that has hits, in its first wording: those of the finding's relation first, then by hits."""
     x, y = finding.phrase, finding.alternative
+    wanted = TEMPLATES_OF.get(finding.relation, finding.relation)
     found = [
-        (not speaks_to(template, finding), -count, wording(template.template, *slots))
+        (template.relation != wanted, -count, wording(template.template, *slots))
         for template in finding.hits
+        if template.forward or template.backward
         for slots, count in (((x, y), template.forward), ((y, x), template.backward))
         if count
     ]
@@ -31,6 +29,7 @@ def filled_hits(finding: Finding) -> list[tuple[str, int]]:
 
 def silent_families(finding: Finding) -> list[str]:
     """The families of templates that speak to the finding's relation and have no hit."""
+    wanted = TEMPLATES_OF.get(finding.relation, finding.relation)
     heard = {template.family for template in finding.hits if template.forward or template.backward}
-    own = (template for template in finding.hits if speaks_to(template, finding) or finding.relation == "unconfirmed")
-    return list(dict.fromkeys(template.family for template in own if template.family not in heard))
+    own = {template.family: None for template in finding.hits if wanted in (template.relation, "unconfirmed")}
+    return [family for family in own if family not in heard]

@@ -45,8 +45,8 @@ class TemplateHits(NamedTuple):
     template: str
     relation: str  # what the template speaks for; a denial has "not broader"
     family: str
-    forward: int  # sentences with the phrase as X and the alternative as Y
-    backward: int  # and the other way round
+    forward: int = 0  # sentences with the phrase as X and the alternative as Y
+    backward: int = 0  # and the other way round
 
 
 class Quote(NamedTuple):
@@ -149,23 +149,23 @@ def contexts_of(session: Session, phrase: Phrase) -> list[Context]:
     return [Context(*row) for row in rows]
 
 
-def hits_of(session: Session, phrase: str, alternative: str) -> list[TemplateHits]:
+def templates_of(session: Session) -> dict[str, TemplateHits]:
+    """Every template by its pattern, with no hits."""
+    query = "SELECT pattern, iif(against, 'not ' || relation, relation), family FROM templates ORDER BY rowid"
+    return {row[0]: TemplateHits(*row) for row in session.db.execute(query)}
+
+
+def hits_of(session: Session, phrase: str, alternative: str, templates: dict[str, TemplateHits]) -> list[TemplateHits]:
     """The hits of every template, zeros included, on the keys of a stored verdict in either order."""
-    counts = {
-        (template, bool(swapped) == (first == phrase)): count
-        for first, template, swapped, count in session.db.execute(
-            """SELECT phrase, template, swapped, count FROM hits
-            WHERE phrase = ?1 AND alternative = ?2 OR phrase = ?2 AND alternative = ?1""",
-            [phrase, alternative],
-        )
-    }
-    templates = session.db.execute(
-        "SELECT pattern, iif(against, 'not ' || relation, relation), family FROM templates ORDER BY rowid"
-    )
-    return [
-        TemplateHits(pattern, relation, family, counts.get((pattern, False), 0), counts.get((pattern, True), 0))
-        for pattern, relation, family in templates
-    ]
+    hits = templates.copy()
+    for pattern, backward, count in session.db.execute(
+        """SELECT template, swapped = (phrase = ?1), count FROM hits
+        WHERE phrase = ?1 AND alternative = ?2 OR phrase = ?2 AND alternative = ?1""",
+        [phrase, alternative],
+    ):
+        if row := hits.get(pattern):
+            hits[pattern] = row._replace(backward=count) if backward else row._replace(forward=count)
+    return list(hits.values())
 
 
 def quotes_of(session: Session, phrase: str, alternative: str) -> list[Quote]:
