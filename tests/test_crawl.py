@@ -128,19 +128,19 @@ def test_failures_and_timing_do_not_change_what_is_asked(serve, wiki, tmp_path, 
 
 
 def test_a_failed_query_leaves_pairs_pending_until_the_next_run(cli, serve, wiki, tmp_path):
-    path, broken = tmp_path / "run.db", {'"granites"'}
+    path, broken = tmp_path / "run.db", {'"waters"'}
     server = serve(lambda seen: status(500) if seen.query["srsearch"] in broken else wiki)
-    command = ["crawl", path, "granite", f"--source=mediawiki+{server.url}/api.php", "--max-queries=60", *QUICK_FLAGS]
-    about_granite = "SELECT DISTINCT status FROM verdicts WHERE 'granite' IN (phrase, alternative)"
+    command = ["crawl", path, "water", f"--source=mediawiki+{server.url}/api.php", "--max-queries=200", *QUICK_FLAGS]
+    statuses = "SELECT DISTINCT status FROM verdicts WHERE 'water' IN (phrase, alternative)"
     result = cli(*command)
     assert (result.exit_code, "HTTP 500" in result.stderr) == (1, True)
     assert "failures: server error (HTTP 500)\t1" in cli("status", path).stdout
-    assert ("pending",) in rows(path, about_granite)
+    assert ("pending",) in rows(path, statuses)
     broken.clear()
     server.seen.clear()
     assert cli(*command).exit_code == 0
-    assert [seen.query["srsearch"] for seen in server.seen] == ['"granites"']
-    assert ("inferred",) in rows(path, about_granite)
+    assert [seen.query["srsearch"] for seen in server.seen] == ['"waters"']
+    assert ("inferred",) in rows(path, statuses)
 
 
 def test_a_refusal_stops_the_crawl_with_its_reason_and_no_password(cli, serve, wiki, tmp_path):
@@ -249,9 +249,21 @@ def test_new_templates_name_the_queries_that_they_lack_and_a_crawl_asks_them(cli
     assert "water resembles" not in webmine.replay(path).lacking
 
 
+def test_a_crawl_adds_to_mined_results_and_refuses_other_templates(cli, index, tmp_path):
+    path, templates = tmp_path / "run.db", tmp_path / "mine.toml"
+    templates.write_text('[[templates]]\npattern = "X resembles Y"\nrelation = "sibling"\n')
+    webmine.mine(path, source=index)
+    mined = sum(webmine.status(path).pairs.values())
+    assert "mined with other templates" in cli("crawl", path, "granite", "--templates", templates).stderr
+    assert sum(webmine.crawl(path, "granite", max_queries=50).summary.pairs.values()) >= mined
+    before = exported(cli, path)
+    webmine.replay(path)
+    assert exported(cli, path) == before
+
+
 def test_format_1_still_opens_and_replays(cli, tmp_path):
     path = shutil.copy(STORED, tmp_path)
     assert webmine.status(path).queries == 150
     assert "petrol" in exported(cli, path)
     assert webmine.replay(path).summary.pairs["verified"] > 0
-    assert "Granite" in cli("show", path, "granite").stdout
+    assert "granite" in cli("show", path, "granite").stdout

@@ -66,9 +66,8 @@ def crawl(
     """
     from webmine.gather.asking import open_asker
     from webmine.gather.crawl import Crawl
-    from webmine.gather.replay import is_up_to_date
+    from webmine.gather.replay import is_up_to_date, language_for
     from webmine.language import read_language_files
-    from webmine.session.languages import session_language
 
     began, path, keys = monotonic(), Path(session), _seed_keys(seeds)
     budget, definitions = Budget(max_queries, max_requests, max_seconds, max_megabytes), read_language_files(templates)
@@ -80,15 +79,18 @@ def crawl(
     if dry_run:
         return _estimate(path, keys, trial, budget)
     budget.check_for(trial)
+    before = Totals(0, 0)
 
     async def gather(opened: Session, language: "Language") -> tuple[str, bool, int, list[str]]:
+        nonlocal before
         async with open_asker(opened, spec, options, budget, patient=True, progress=progress) as asker:
+            before = totals(opened)  # Opening drops any answers that have gone stale.
             opened.set("source", asker.answers.name)
             failed = await Crawl(asker, language, opened.setting("snippets", DEFAULT_SNIPPETS), progress).run(keys)
             return asker.stopped or "no phrase is left to visit", asker.faulty, failed, asker.answers.without_hits(keys)
 
     with Session(path, create=True) as opened:
-        language, before = session_language(opened, definitions), totals(opened)
+        language, before = language_for(opened, definitions), totals(opened)
         if snippets:
             opened.set("snippets", snippets)
         try:
@@ -106,12 +108,12 @@ def replay(session: str | Path, *, templates: Iterable[str | Path] = (), progres
 
     `templates` are files that add to the built-in ones, in place of those that the session remembers.
     """
+    from webmine.gather.replay import language_for
     from webmine.language import read_language_files
-    from webmine.session.languages import session_language
 
     definitions = read_language_files(templates)
     with Session(session, write=True) as opened:
-        return ReplayReport(_recompute(opened, session_language(opened, definitions), progress), summarise(opened))
+        return ReplayReport(_recompute(opened, language_for(opened, definitions), progress), summarise(opened))
 
 
 def status(session: str | Path) -> Summary:

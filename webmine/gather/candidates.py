@@ -28,7 +28,7 @@ from webmine.text.passages import Passages
 REACH = 3  # tokens that a context may take to get to a content word
 MOST_CANDIDATES = 200
 TIE_WEIGHT = 4  # A template hit counts as so many shared contexts.
-RARE = 80  # occurrences in a wave's text, below which a phrase's rarity no longer speaks for it
+RARE = 7e-5  # the share of a text's tokens below which a phrase's rarity no longer speaks for it
 
 
 class Context(NamedTuple):
@@ -45,7 +45,8 @@ class Subject(NamedTuple):
 
 def specific_contexts(forms: Sequence[Tokens], snippets: Sequence[Snippet], language: Language) -> list[Context]:
     """The words from a phrase out to the nearest content word, on either side: those that recur first."""
-    passages, _ = Passages.from_texts(dict.fromkeys(snippet.text for snippet in snippets))
+    spellings = list(map(join_tokens, forms))
+    passages, _ = Passages.from_texts(_near(spellings, snippet.text) for snippet in snippets)
     ids, words = passages.ids, passages.words
     numbers = dict(zip(words, range(len(words)), strict=True))
     seen: Counter[Context] = Counter()
@@ -63,6 +64,12 @@ def specific_contexts(forms: Sequence[Tokens], snippets: Sequence[Snippet], lang
         return seen[context] + min(len(content), 12) / 20  # Long words are the rarer.
 
     return sorted(seen, key=worth, reverse=True)
+
+
+def _near(spellings: Sequence[str], text: str) -> str:
+    """Less of a text to tokenise: the stretch around the phrase, where a plain search can find it."""
+    places = [at for spelling in spellings if (at := text.find(spelling)) >= 0]
+    return text[max(0, min(places) - 50) : max(places) + len(spellings[-1]) + 50] if places else text
 
 
 def _to_content(tokens: Sequence[str], language: Language) -> Iterator[Tokens]:
@@ -89,7 +96,10 @@ class Skim:
         self._rows = {context: row for row, context in enumerate(contexts)}
         size, patterns, matches = len(self.inventory), compile_patterns(language, vocabulary), []
         slots = Slots(self.inventory, contexts)
-        self._seen, self._fills = np.zeros(size), csr_array((len(contexts), size))
+        self._seen, self._fills = (
+            np.full(size, 1 + RARE * self._text.word_counts.sum()),
+            csr_array((len(contexts), size)),
+        )
         for portion in parts:
             for page, first_sentence in read_pages(portion, vocabulary.traits, self.inventory.lookup):
                 self._seen += np.bincount(page.found.term, minlength=size)
@@ -109,11 +119,11 @@ class Skim:
             fills = fills.sqrt() * _specificity(subject)[:, None]
             scores += fills.sum(axis=0) - 0.7 * fills.max(axis=0).toarray().ravel()  # One context alone says little.
         scores[self.inventory.stems == self.inventory.stems[term]] = 0
-        return self._best(scores / (self._seen + RARE) ** 0.55)
+        return self._best(scores / self._seen**0.55)
 
     def seeds(self) -> list[str]:
         """The phrases that templates tie to most others, for their frequency."""
-        return self._best(np.diff(self._ties.indptr) / np.sqrt(self._seen + RARE))
+        return self._best(np.diff(self._ties.indptr) / np.sqrt(self._seen))
 
     def quotes(self, phrases: Sequence[str]) -> list[Snippet]:
         """A sentence for each template that one of these phrases fills with another."""

@@ -5,7 +5,11 @@ planned. So a crawl asks the same queries whatever their timing, and however oft
 """
 
 import asyncio
+import gc
+import sys
+from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from webmine.evidence.loops import one_blas_thread
@@ -18,7 +22,7 @@ from webmine.progress import Progress
 from webmine.session.frontier import Frontier, State, Stop
 from webmine.session.status import count_pairs, count_verified_about
 
-WAVE_SIZE = 6  # visits that are judged together
+WAVE_SIZE = 10  # visits that are judged together
 WAVES_AHEAD = 4  # waves under way, so that some are asking while another is judged
 DECAY = 0.8  # of priority, with each step from a seed
 
@@ -41,7 +45,7 @@ class Crawl:
     async def run(self, seeds: list[str]) -> int:
         """Gives the number of visits in which a query failed."""
         failed = 0
-        with ThreadPoolExecutor(1) as analysis, one_blas_thread():
+        with ThreadPoolExecutor(1) as analysis, one_blas_thread(), _prompt_interpreter():
             if not seeds and not self._frontier.seeds():
                 seeds = await pick_seeds(self._asker, self._language, self._snippets, analysis)
             with self._session.db.atomic():
@@ -109,3 +113,16 @@ class Crawl:
 
     def _record(self, visit: Visit, state: State) -> None:
         self._frontier.record(visit.stop.phrase, state, self._asker.answers.ids(visit.inquiry.answers))
+
+
+@contextmanager
+def _prompt_interpreter() -> Iterator[None]:
+    """Let the event loop have its turn soon after it asks, and not be held up by collections of countless snippets."""
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
+    sys.setswitchinterval(1e-4)
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)

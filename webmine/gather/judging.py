@@ -14,6 +14,9 @@ from webmine.language import Language
 from webmine.records import RELATIONS, Relation, converse
 from webmine.session import Session
 from webmine.session.results import quoting, store_results
+from webmine.structure.comparing import Comparer
+from webmine.structure.variant_verdicts import overruled, rule_support
+from webmine.structure.variants import VARIANT, explain
 from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
 
 DOUBTS, SIBLINGS, LEADS = 20, 2, 12  # the most for one phrase
@@ -48,8 +51,11 @@ class Judged:
     def store(self, session: Session, unsettled: Collection[str], *, replace: bool = False) -> None:
         """Pairs about `unsettled` phrases are pending unless verified."""
         found = findings(self.evidence, self.verdicts)
+        variants = explain(Comparer(self.evidence), found.pairs[found.relation == VARIANT], rules=())
+        found = overruled(found, variants)
         found = found.with_pending(np.isin(found.pairs, self.evidence.inventory.find(unsettled)).any(axis=1))
-        store_results(session, self.evidence, found, quoting(session, self.text), replace=replace)
+        quoted = [rule_support(found, variants)]
+        store_results(session, self.evidence, found, quoting(session, self.text), replace=replace, quoted=quoted)
 
     def _about(self, phrase: str) -> Iterator[tuple[str, dict[Relation, float], bool]]:
         """Each alternative, the likeliest first, with the chance of each relation and whether it is verified."""

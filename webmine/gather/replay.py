@@ -1,9 +1,10 @@
 """Every result again, from what a session holds. A crawl ends with this too, so a replay can only agree with it."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 from math import ceil
 
+from webmine.errors import WebmineError
 from webmine.evidence import Sample, read_evidence
 from webmine.gather.asking import Asker
 from webmine.gather.concluding import conclude
@@ -19,8 +20,19 @@ from webmine.session import Session, arrays
 from webmine.session.answers import Answers
 from webmine.session.evidence import StoredEvidence
 from webmine.session.frontier import Frontier, Stop, Visited
+from webmine.session.languages import session_language
+from webmine.structure.taxonomy import update_taxonomy
 
 BLOCK_SNIPPETS = 3_000_000  # The visits that are read as one text bring about this many at most, to bound memory.
+
+
+def language_for(session: Session, definitions: Sequence[dict]) -> Language:
+    """The session's language, with any new `definitions` remembered, unless its mined Evidence rules them out."""
+    with session.db.atomic():
+        language, mined = session_language(session, definitions), StoredEvidence(session, "mine")
+        if mined.finished and mined.language.definition != language.definition:
+            raise WebmineError(f"{session.path} was mined with other templates. Run `webmine mine` with these first.")
+    return language
 
 
 def is_up_to_date(session: Session, language: Language) -> bool:
@@ -58,6 +70,7 @@ def recompute_asked(
         replace = False
         progress("Reading all answers", done, len(blocks))
     reverify(session, language, progress)
+    update_taxonomy(session)
     session.set("recomputed", _state(session, language))
 
 
@@ -88,10 +101,13 @@ def _blocks(answers: Answers) -> Iterator[list[Visited]]:
     if unfinished := [visit for visit in visits if visit.state == "planned"]:
         yield unfinished
     finished = [visit for visit in reversed(visits) if visit.state != "planned"]
-    ends = list(accumulate(1 + answers.snippets_in(visit.queries) for visit in finished))
-    total = max(ends, default=0)
-    count = ceil(total / BLOCK_SNIPPETS)
-    for _, block in groupby(zip(finished, ends, strict=True), key=lambda entry: (entry[1] - 1) * count // total):
+    counted: set[int] = set()  # Visits share many queries.
+    ends = [0]
+    for visit in finished:
+        ends.append(ends[-1] + 1 + answers.snippets_in(set(visit.queries) - counted))
+        counted.update(visit.queries)
+    total, count = ends[-1], ceil(ends[-1] / BLOCK_SNIPPETS)
+    for _, block in groupby(zip(finished, ends[1:], strict=True), key=lambda entry: (entry[1] - 1) * count // total):
         yield [visit for visit, _ in block][::-1]
 
 
