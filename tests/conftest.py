@@ -4,7 +4,7 @@ from hypothesis import settings
 
 from webmine.cli import main
 
-pytest_plugins = ["services"]
+pytest_plugins = ["made_up_text", "services"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

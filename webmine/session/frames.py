@@ -119,7 +119,7 @@ def _parsed(typed: str) -> tuple[str, dict[str, str]] | None:
     if not (match := _SLOTTED.fullmatch(typed.strip())):
         return None
     first, words, last = match.groups()[:3] if match[3] else match.groups()[3:]
-    if first == last or not tokenize(words):
+    if first == last or not tokenize(words) or {"X", "Y"} & set(words.split()):
         return None
     names = {"X": first.upper(), "Y": last.upper()} if first else {"X": last}
     return frame_text(tokenize(phrase_key(words)), len(names)), names

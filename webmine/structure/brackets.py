@@ -59,12 +59,16 @@ def _over_chunks(chunks: Sequence[Chunk], gaps: Sequence[Gap]) -> Iterator[Span]
         yield at, end
         if part in NOUNS and before in (Part.SUBORDINATOR, Part.VERB) and gaps[end] == Gap.INNER_VERB:
             end = ends[end]
+        elif part in NOUNS and gaps[at] >= Gap.MAIN_VERB:  # A subject runs up to its verb.
+            verb = next(later for later in range(end, size + 1) if gaps[later] >= Gap.MAIN_VERB)
+            end = verb if gaps[verb] == Gap.MAIN_VERB and chunks[verb].part not in NOUNS else end
         elif part in FINITE and gaps[at] not in (Gap.COMPLEMENT, Gap.SECOND_VERB):
             while gaps[end] == Gap.SECOND_VERB:
                 end = ends[end]
         yield at, end
         ends[at] = end
-    yield from pairwise(at for at, gap in enumerate(gaps) if gap >= Gap.CLAUSE)
+    cuts = [at for at, gap in enumerate(gaps) if gap >= Gap.CLAUSE]
+    yield from pairwise(cuts) if len(cuts) > 2 else ()
 
 
 def _within(chunk: Chunk) -> Iterator[Span]:
