@@ -17,7 +17,8 @@ TOKENS = "the a cat Anna wrote painted was that and , ; . ( ) \" - of in to not 
 @pytest.fixture(scope="module")
 def read(made_up):
     with Session(made_up) as session:
-        return WordReader(load_evidence(session).vocabulary)
+        evidence = load_evidence(session)
+    return WordReader(evidence.vocabulary, evidence.language)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,7 @@ def read(made_up):
         ("the cat wrote", "(X (X the cat) wrote)"),
         ("Anna wrote a tale of the sea", "(X Anna (X wrote (X (X a tale) (X of (X the sea)))))"),
         ("In the end , we painted it .", "(X (X In (X the end)) , we (X painted it) .)"),
-        ("The man who wrote it", "(X (X The man) who (X wrote it))"),
+        ("The man who wrote it was here", "(X (X (X The man) (X who (X wrote it))) (X was here))"),
         ("a cup ( of tea )", "(X (X a cup) (X -LRB- (X of tea) -RRB-))"),
         ("we wrote it , and they painted it", "(X (X we (X wrote it)) , and (X they (X painted it)))"),
         ("Hello", "(X Hello)"),

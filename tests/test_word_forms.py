@@ -9,7 +9,7 @@ import webmine
 from webmine.session import Session
 from webmine.session.lookup import resolve
 from webmine.session.word_forms import word_forms_of
-from webmine.structure.letters import difference, inner_letters, without_accents
+from webmine.structure.letters import difference, inner_letters, one_slip_apart, without_accents
 from webmine.structure.spellings import spacing_rule, spelling_rule
 
 
@@ -99,3 +99,15 @@ def test_a_difference_turns_one_spelling_into_the_other(first, second):
     padded = f" {first} "
     changed = {padded[:at] + new + padded[at + len(old) :] for at in range(len(padded)) if padded.startswith(old, at)}
     assert f" {second} " in changed
+
+
+@given(st.sets(st.text("aé", min_size=2, max_size=6), max_size=12))
+def test_slips_are_those_that_a_plain_search_finds(words):
+    def slips(word):
+        for at, letter in enumerate(word if len(word) >= 3 else ""):
+            head, tail = word[:at], word[at + 1 :]
+            yield from (head + tail, head + "a" + tail, head + "é" + tail, head + tail[:1] + letter + tail[1:])
+        yield word[:-2] if len(word) >= 5 else word
+
+    plain = {tuple(sorted((word, slip))) for word in words for slip in slips(word) if slip in words and slip != word}
+    assert one_slip_apart([*words], 3) == sorted(plain)

@@ -24,7 +24,8 @@ def bracket(
 def stream_trees(session: str | Path, sentences: Iterable[str], *, tokenized: bool, save: bool) -> Iterator[Tree]:
     """As `bracket`, a sentence at a time."""
     with Session(session, write=save) as opened:
-        read = WordReader(arrays.load(opened, f"{finished_evidence(opened).origin}/inventory/vocabulary", Vocabulary))
+        stored = finished_evidence(opened)
+        read = WordReader(arrays.load(opened, f"{stored.origin}/inventory/vocabulary", Vocabulary), stored.language)
         for sentence in sentences:
             tree = tree_of(sentence, read, tokenized=tokenized)
             if save and tree.leaves:

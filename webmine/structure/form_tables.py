@@ -27,7 +27,8 @@ def form_tables(session: Session, evidence: Evidence, variants: Sequence[Variant
         for (kind, rule), found in borne.items()
     ]
     forms = sorted(chain.from_iterable(borne.values()))
-    terms = evidence.inventory.find(key for variant in forms for key in variant[:2])
+    words = evidence.vocabulary.translate([key.split()[0] for variant in forms for key in variant[:2]])
+    terms = evidence.inventory.lookup.single[evidence.vocabulary.traits.lemma[words]]
     quotes = quote(np.array([variant[-2:] for variant in forms], np.int64).ravel(), terms)
     rows = {v: (*v[:4], round(v.score, 4), *quotes[2 * at : 2 * at + 2]) for at, v in enumerate(forms)}
     tables: Tables = {"word_rules": rules, "word_forms": [*rows.values()], "verdicts": [], "support": []}

@@ -13,7 +13,7 @@ from webmine.evidence.loops import compiled, inlined, mix, slot_of, step
 from webmine.evidence.vocabulary import GERUND, NUMBER, PARTICIPLE, PAST
 
 LONGEST = 8  # tokens between the slots
-MOST_FRAMES = 8_000  # with one slot, and with two
+MOST_FRAMES = 6_000  # with one slot, and with two
 MOST_USES = 3_000  # kept of one frame
 NO_SLOT, NO_TERM = -2, -1  # as fillers; a pronoun, a number and a rare word are no term
 COPULA, DENIAL, RELATIVE, VERB, MODIFIER = 1, 2, 4, 8, 16  # cues
@@ -176,6 +176,8 @@ def _after_noun(tokens: Marked, lexicon: Lexicon, chunk: int, at: int) -> tuple[
         at += comma + 1
     elif not comma and k.PREPOSITION <= kinds[before] <= k.INFINITIVE:
         return at, 0, 0
+    elif kinds[at] == k.VERBAL and (kinds[chunk - 1] == k.AUXILIARY or kinds[chunk - 1] == k.DEGREE):
+        return at, 0, 0  # "is best known for"
     state, end = _predicate(tokens, lexicon, at)
     return at, state, end
 

@@ -58,7 +58,8 @@ def frame_tables(slots: Slots, verdicts: Verdicts, quote: Quote) -> Tables:
 def _wordings(slots: Slots) -> Iterator[tuple[str, str, int]]:
     """A frame's own name comes first, so that it leads to that frame whichever other has the wording too."""
     frames, texts = slots.frames, slots.texts
-    rows = np.flatnonzero(ranks(frames.wording_frame) < WORDINGS)
+    rank = ranks(frames.wording_frame)
+    rows = np.flatnonzero((rank < WORDINGS) & ((frames.wording_count > 1) | (rank < WORDINGS // 2)))
     owners = frames.wording_frame[rows]
     written = slots.written(frames.wording[rows], frames.slots[owners])
     found = zip(written, (texts[frame] for frame in owners.tolist()), frames.wording_count[rows].tolist(), strict=True)
@@ -66,7 +67,7 @@ def _wordings(slots: Slots) -> Iterator[tuple[str, str, int]]:
 
 
 def _fillers(slots: Slots) -> Iterator[tuple[str, str, int, str, str, int]]:
-    evidence, typical = slots.evidence, strongest(slots.weights, FILLERS)
+    evidence, typical = slots.evidence, strongest(csr_array(slots.weights * slots.counts.sqrt()), FILLERS)
     row = rows_of(typical)
     order = np.lexsort((typical.indices, -typical.data, row))
     row, terms = row[order], typical.indices[order]

@@ -13,7 +13,7 @@ from webmine.evidence.loops import mix, step
 from webmine.evidence.sparse import unit_rows
 from webmine.evidence.vocabulary import COMPARATIVE
 from webmine.language.inflection import FORMS
-from webmine.structure.letters import difference, rule_name
+from webmine.structure.letters import ending_rule
 from webmine.structure.variants import Variant
 
 DIMENSIONS = 64  # of the topic space
@@ -99,11 +99,11 @@ def inflection_variants(evidence: Evidence, inflections: Inflections) -> Iterato
     """Each form after its base, the commonest first. A change that few words share must be the language's usual one."""
     words, forms = evidence.vocabulary.words, evidence.vocabulary.traits.form
     rows = [*zip(*(column.tolist() for column in inflections), strict=True)]
-    changes = [rule_name(*difference(words[base], words[word], context=0)) for word, base, *_ in rows]
+    changes = [ending_rule(words[base], words[word]) for word, base, *_ in rows]
     uses = Counter(change for change, (_, _, likeness, *_) in zip(changes, rows, strict=True) if likeness)
     for change, (word, base, likeness, sentence, base_sentence) in zip(changes, rows, strict=True):
         form, attested = FORMS[forms[word] - 1], uses[change] >= LEAST_SUPPORT
         if attested or evidence.language.inflection.inflect(words[base], form) == words[word]:
-            rule = change.removeprefix("-/") if uses[change] > 2 else f"other {form}"
+            rule = change if uses[change] > 2 else f"other {form}"
             score = (likeness > 0) * (1 + likeness) / 2
             yield Variant(words[base], words[word], "inflection", rule, score, base_sentence, sentence)

@@ -10,6 +10,7 @@ import numpy as np
 from webmine.evidence import kinds as k
 from webmine.evidence.boundaries import mark
 from webmine.evidence.vocabulary import GENITIVE, GERUND, NUMBER, PAST, RARE, Traits, Vocabulary
+from webmine.language import Language
 from webmine.text import token_spans, tokenize
 from webmine.text.passages import CAPITAL, GLUED
 
@@ -61,7 +62,8 @@ def found_leaves(sentence: str) -> list[Leaf]:
 class WordReader:
     """Reads leaves as a vocabulary's words. An unknown word takes after the rarer words that end as it does."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, language: Language) -> None:
+        self._relatives = language.relatives
         self._vocabulary, traits = vocabulary, vocabulary.traits
         verbs = np.bincount(traits.stem, np.isin(traits.form, (PAST, GERUND)), len(traits.stem)) > 0
         self._inflects = verbs[traits.stem]
@@ -93,7 +95,7 @@ class WordReader:
         if len(words) > 1 and not words[-1].startswith("'"):  # "well-known", "U.S.", "3.5"
             return RARE, k.NUMERAL if words[0][0].isdigit() and words[-1][0].isdigit() else k.NOMINAL
         number = self._number(words[-1])
-        return number, int(self._vocabulary.traits.kind[number])
+        return number, k.SUBORDINATOR if words[-1] in self._relatives else int(self._vocabulary.traits.kind[number])
 
     def _number(self, word: str) -> int:
         number, traits = self._vocabulary.numbers.get(word), self._vocabulary.traits

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webmine.evidence import Evidence
 from webmine.records import RELATIONS
 from webmine.structure.frame_pairs import Features, FramePairs
 from webmine.structure.slots import Slots
@@ -33,6 +34,7 @@ WEIGHTS = {
     "equivalent heads": 5.9,
     "opposite heads": -6.0,
     "sibling heads": -1.4,
+    "contrasted heads": -0.5,
 }
 
 
@@ -75,10 +77,22 @@ def _head_features(slots: Slots, a: np.ndarray, b: np.ndarray) -> Features:
     rows = np.flatnonzero((heads[:, 0] >= 0) & (stems[heads[:, 0]] != stems[heads[:, 1]]))
     chances = np.zeros((len(a), len(RELATIONS)), np.float32)
     keys, which = np.unique(heads[rows, 0] << 32 | heads[rows, 1], return_inverse=True)
-    if len(keys):
-        chances[rows] = judge(slots.evidence, np.column_stack(np.divmod(keys, 1 << 32))).probabilities[which]
+    pairs = np.column_stack(np.divmod(keys, 1 << 32))
+    if len(pairs):
+        chances[rows] = judge(slots.evidence, pairs).probabilities[which]
     relations = ("equivalent", "opposite", "sibling")
-    return {f"{relation} heads": np.sqrt(chances[:, RELATIONS.index(relation)]) for relation in relations}
+    features = {f"{relation} heads": np.sqrt(chances[:, RELATIONS.index(relation)]) for relation in relations}
+    contrast = np.zeros(len(a))
+    contrast[rows] = _contrast(slots.evidence, pairs)[which]
+    return features | {"contrasted heads": contrast}
+
+
+def _contrast(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
+    """How often, for their frequency, two words are joined or opposed, as in "buy and sell"."""
+    joining = [template.relation in ("sibling", "opposite") for template in evidence.language.templates]
+    owner, hits = evidence.reading.hits.between(pairs.ravel(), pairs[:, ::-1].ravel())
+    joined = np.bincount(owner // 2, hits.count * np.array([*joining, False])[hits.template], len(pairs))
+    return np.log1p(1_000 * joined / np.sqrt(evidence.seen[pairs].astype(float).prod(axis=1) + 1e6))
 
 
 def _logit(features: Features) -> np.ndarray:

@@ -1,16 +1,14 @@
 """Spelling rules: changes of one letter that, word after word, leave contexts and word class as they were."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
 from webmine.structure.comparing import Comparer
-from webmine.structure.letters import difference, rule_name, without_accents
+from webmine.structure.letters import difference, one_slip_apart, rule_name, without_accents
 
 SHORTEST = 5  # letters in the longer spelling
 LEAST_SUPPORT = 3
@@ -29,7 +27,7 @@ def learn_spelling_rules(compare: Comparer) -> dict[str, np.ndarray]:
     terms, stems = _common_words(compare), compare.evidence.inventory.stems
     looks_plural = compare.evidence.language.inflection.looks_plural
     by_rule: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    for first, second in sorted(set(_one_slip_apart(terms))):
+    for first, second in one_slip_apart([*terms], SHORTEST):
         if stems[terms[first]] != stems[terms[second]] and looks_plural(first) == looks_plural(second):
             by_rule[spelling_rule(first, second)].append((terms[first], terms[second]))
     frequent = {rule: np.array(pairs) for rule, pairs in by_rule.items() if len(pairs) >= LEAST_SUPPORT}
@@ -53,22 +51,6 @@ def _common_words(compare: Comparer) -> dict[str, int]:
     words = np.flatnonzero((single >= 0) & (vocabulary.traits.kind == k.NOMINAL))
     words = words[~compare.evidence.named[single[words]]].tolist()
     return {text: int(single[word]) for word in words if (text := vocabulary.words[word]).isalpha()}
-
-
-def _one_slip_apart(words: Collection[str]) -> Iterator[tuple[str, str]]:
-    """Pairs with a letter dropped, changed or swapped with the next, or with the last two dropped."""
-    gapped: dict[str, list[str]] = defaultdict(list)
-    for word in words:
-        if len(word) >= SHORTEST:
-            others = [word[:-2]] if len(word) >= SHORTEST + 2 else []
-            for at, letter in enumerate(word):
-                head, tail = word[:at], word[at + 1 :]
-                gapped[f"{head} {tail}"].append(word)
-                others += head + tail, head + tail[:1] + letter + tail[1:]
-            yield from ((min(word, other), max(word, other)) for other in others if other in words and other != word)
-    for group in gapped.values():
-        if len(group) > 1:
-            yield from combinations(sorted(group), 2)
 
 
 def bare_letters(evidence: Evidence, terms: np.ndarray) -> list[str]:
