@@ -24,4 +24,4 @@ def demo(folder: str | Path | None = None, *, progress: Progress = silent) -> De
     path.parent.mkdir(parents=True, exist_ok=True)
     mine(path, source=bundled("fixtures/demo") / "articles", progress=progress)
     with Session(path) as session:
-        return Demo(path, best_findings(session, EXAMPLES))
+        return Demo(path, list(best_findings(session, EXAMPLES)))

@@ -29,7 +29,7 @@ def demo(folder: str | None) -> None:
     for line in (
         "",
         "These are the best few of each relation. Try next:",
-        f"  webmine show {session} coffee",
+        f"  webmine show {session} copper",
         f"  webmine serve {session}",
         f"  webmine export {session} -o alternations.tsv",
         "  webmine mine run.db --source YOUR_FILES",

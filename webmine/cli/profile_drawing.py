@@ -88,12 +88,12 @@ def print_quoted(findings: list[Finding]) -> None:
 
 
 def _relation(profile: Profile, findings: list[Finding]) -> Iterable[RenderableType]:
-    """Weak findings share a line, unless the phrase has no others."""
+    """Weak findings share a line, unless the phrase has no others or one is its relation's best and verified."""
 
     def name(finding: Finding) -> str:
         return finding.alternative if finding.phrase == profile.phrase else f"{finding.phrase} → {finding.alternative}"
 
-    strong = sum(finding.score >= DEFAULT_MIN_SCORE for finding in findings)
+    strong = sum(finding.score >= DEFAULT_MIN_SCORE for finding in findings) or findings[0].status == "verified"
     full = strong if any(finding.score >= DEFAULT_MIN_SCORE for finding in profile.findings) else len(findings)
     yield from (_summary(name(finding), finding) for finding in findings[:full])
     if weak := [f"{name(finding)} {finding.score:.2f} {finding.status}" for finding in findings[full:]]:

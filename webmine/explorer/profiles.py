@@ -91,11 +91,13 @@ def pair_profile(session: Session, typed: str, alternative: str) -> Profile:
     return Profile(phrase.text, phrase.occurrences, list(findings), {})
 
 
-def best_findings(session: Session, limit: int) -> list[Finding]:
-    """The best verified pairs of each relation. `narrower` would only repeat `broader`."""
-    relations = (relation for relation in RELATIONS if relation not in ("narrower", "unconfirmed"))
-    pairs = (pair for relation in relations for pair in lookup.best_undecided(session, relation, "verified", limit))
-    return list(with_evidence(session, pairs))
+def best_findings(session: Session, limit: int) -> Iterator[Finding]:
+    """The best verified pairs of each relation, plain inflections aside. `narrower` would only repeat `broader`."""
+    for relation in RELATIONS:
+        if relation not in ("narrower", "unconfirmed"):
+            pairs = lookup.best_undecided(session, relation, "verified", 20 * limit)
+            telling = [pair for pair in pairs if pair.alternative not in lookup.forms_of(session, pair.phrase)]
+            yield from with_evidence(session, telling[:limit])
 
 
 def known_pair(session: Session, phrase: Phrase, typed: str) -> Pair:
