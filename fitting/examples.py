@@ -48,9 +48,7 @@ def gold_pairs(folder: Path) -> set[frozenset[str]]:
     return pairs
 
 
-def make_examples(
-    evidence: Evidence, wordnet: WordNet, gold: Collection[frozenset[str]], focus: Sequence[str] | None = None
-) -> Examples:
+def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozenset[str]]) -> Examples:
     random = np.random.default_rng(0)
     keys = [evidence.inventory.key(term) for term in range(len(evidence))]
     named = evidence.named.tolist()
@@ -62,10 +60,11 @@ def make_examples(
     found = evidence.inventory.stems[evidence.inventory.find(phrase for pair in gold_terms for phrase in pair)]
     barred, stems = set(map(frozenset, found.reshape(-1, 2).tolist())), evidence.inventory.stems.tolist()
 
-    proposed = propose(evidence, focus)
+    proposed = propose(evidence)
     weights = dict.fromkeys(map(frozenset, proposed[usable[proposed].all(axis=1)].tolist()), 1.0)
-    firsts = [term for key, term in terms.items() if focus is None or key in focus]
-    missed = [(a, terms[word]) for a in firsts for word in sorted(wordnet.relatives(entries[a])) if word in terms]
+    missed = [
+        (a, terms[word]) for a in terms.values() for word in sorted(wordnet.relatives(entries[a])) if word in terms
+    ]
     odds = np.sqrt(evidence.seen[usable], dtype=float)
     chance = random.choice(np.flatnonzero(usable), (len(weights) // 5, 2), p=odds / odds.sum())
     for pairs, weight in (random.permutation(missed)[: len(weights) // 5], MISSED_WEIGHT), (chance, RANDOM_WEIGHT):
@@ -75,22 +74,24 @@ def make_examples(
     rows = []
     for pair, weight in weights.items():
         a, b = min(pair), max(pair)
-        spellings = (frozenset((x, y)) for x in entries[a].bases for y in entries[b].bases)
-        if (
-            entries[a].bases & entries[b].bases
-            or frozenset((stems[a], stems[b])) in barred
-            or any(s in gold for s in spellings)
-        ):
+        if entries[a].bases & entries[b].bases:
             continue
         same = bool(entries[a].senses & entries[b].senses)
         target = targets(entries[a], entries[b], same and _respelled(keys[a], keys[b]))
         if _misfit(entries[a], entries[b], linked[a], linked[b]):
             target = np.eye(len(target), dtype=np.float32)[UNCONFIRMED]
+        spellings = (frozenset((x, y)) for x in entries[a].bases for y in entries[b].bases)
+        free = frozenset((stems[a], stems[b])) not in barred and not any(spelling in gold for spelling in spellings)
         thinned = target[UNCONFIRMED] == 1 and weight == 1
         if not thinned or random.random() < NEGATIVES_KEPT:
-            rows.append((a, b, weight / NEGATIVES_KEPT if thinned else weight, weight == 1, *target))
-    table = np.array(sorted(rows))
-    a, b = table[:, :2].astype(np.int64).T
+            rows.append((a, b, free, weight / NEGATIVES_KEPT if thinned else weight, weight == 1, *target))
+    table = np.array(sorted(rows)).reshape(-1, 13)
+    (a, b), free = table[:, :2].astype(np.int64).T, table[:, 2] > 0
+    # Test sets hold the best-known pairs. Those that are left stand in for the ones of their relation and frequency.
+    frequency = np.log10(np.minimum(evidence.seen[a], evidence.seen[b])).astype(int).clip(0, 3)
+    kind = (table[:, 5:-1].argmax(axis=1) * 4 + frequency) * 2 + (table[:, 4] > 0)
+    table[:, 3] *= ((np.bincount(kind) + 2) / (np.bincount(kind, free) + 2))[kind]
+    table, a, b = table[free, 1:], a[free], b[free]
     features, blocks = Features(evidence), range(0, len(table), 4096)
     parts = zip(*(features(a[at : at + 4096], b[at : at + 4096]) for at in blocks), strict=True)
     kept_aside = np.array([entry is not None and any(map(reserved, entry.bases)) for entry in entries])

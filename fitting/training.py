@@ -8,6 +8,8 @@ from fitting.examples import Examples
 from webmine.verdicts.model import REVERSED, Model, squash
 
 BATCH = 512
+# People ask how similar two phrases are when they seem related, so that output is fitted mostly on related pairs.
+SIMILARITY_WEIGHTS = np.array([2, 1, 1, 1, 1, 6, 0.15], np.float32)  # by relation
 
 
 def train(
@@ -65,11 +67,17 @@ def train(
     return replace(model, shared=scaled[0], forward=scaled[1], backward=scaled[2], first_bias=bias)
 
 
+def predict(model: Model, examples: Examples) -> np.ndarray:
+    blocks = np.array_split(np.arange(len(examples.weight)), len(examples.weight) // 8_192 + 1)
+    return np.concatenate([model(*(part[rows].astype(np.float32) for part in examples[:3])) for rows in blocks])
+
+
 def gradients(model: Model, features: list[np.ndarray], batch: Examples) -> list[np.ndarray]:
     """Of the weighted cross-entropy, for each of the model's arrays in order."""
     shared, forward, backward = features
     first, second, logits = model.layers(shared, forward, backward)
     error = (squash(logits) - batch.targets) * (batch.weight / (2 * len(logits)))[:, None]
+    error[:, -1] *= batch.targets[:, :-1] @ SIMILARITY_WEIGHTS
     at_output = np.r_[error, error[:, REVERSED]]
     at_second = at_output @ model.output.T * (second > 0)
     at_first = at_second @ model.second.T * (first > 0)

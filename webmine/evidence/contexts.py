@@ -22,7 +22,7 @@ class View(NamedTuple):
 
 SYNTAX = View(
     tuple(enumerate([(w.LEFT_1,), (w.LEFT_2,), (w.LEFT_CONTENT,), (w.RIGHT_1,), (w.RIGHT_2,), (w.RIGHT_CONTENT,)])),
-    most=400,
+    most=700,
     as_written=False,
 )
 TOPIC = View(tuple((0, (column,)) for column in range(w.LEFT_CONTENT, w.WIDTH)), most=200, as_written=False)
@@ -66,7 +66,7 @@ class Contexts:
 
 
 def weigh_contexts(windows: Windows, view: View, lemmas: np.ndarray, background: Contexts | None = None) -> Contexts:
-    """Positive pointwise mutual information, damped for rare events, against these windows or a `background`."""
+    """The root of positive pointwise mutual information times log count, against these windows or a `background`."""
     recipes = np.array([[block, *columns, -1, -1, -1][:5] for block, columns in view.contexts])
     blocks, size = int(recipes[:, 0].max()) + 1, len(windows.offsets) - 1
     pooled = np.arange(w.CONTEXT_WORDS, dtype=np.int32)
@@ -166,7 +166,7 @@ def _weigh(
         keep_largest(scores, count, most)
         for at in range(count):
             if scores[at] > 0:
-                columns[size], weights[size] = seen[at, 0], scores[at]
+                columns[size], weights[size] = seen[at, 0], np.sqrt(scores[at])
                 counts[size], examples[size] = seen[at, 1], first + seen[at, 2]
                 size += 1
                 lengths[term] += 1

@@ -30,7 +30,7 @@ from webmine.text import join_tokens
 T = TypeVar("T")
 Keep = Callable[[str, Callable[[], Any]], Any]  # gives a stage's stored result, or else computes and stores it
 
-SYNTAX_RANK, TOPIC_RANK = 256, 160
+SYNTAX_RANK, TOPIC_RANK = 320, 128
 MORE_TEXT = 1 << 31  # where the sentence numbers of a text that was added later start
 
 
@@ -126,7 +126,7 @@ def read_evidence(
     inventory = keep("inventory", lambda: read_inventory(text, fresh, language, wanted, workers))
     parts = portions(text, fresh, inventory.vocabulary.translate(text.words))
     reading = keep("reading", lambda: _read(parts, inventory, language, workers))
-    likeness = keep("likeness", lambda: _liken(reading, progress))
+    likeness = keep("likeness", lambda: _liken(inventory, reading, progress))
     progress("Smoothing over neighbours", 0, 1)
     links = keep("links", lambda: link_terms(inventory, reading.hits, likeness.neighbours, likeness.topic, language))
     progress("Smoothing over neighbours", 1, 1)
@@ -231,12 +231,15 @@ def _counts(inventory: Inventory, reading: Reading, given: Mapping[str, int]) ->
     return counts
 
 
-def _liken(reading: Reading, progress: Progress) -> Likeness:
+def _liken(inventory: Inventory, reading: Reading, progress: Progress) -> Likeness:
     progress("Finding neighbours", 0, 2)
-    syntax, topic = learn_space(reading.syntax.weights, SYNTAX_RANK), learn_space(reading.topic.weights, TOPIC_RANK)
+    seen, named = reading.usage[:, w.SEEN], reading.usage[:, w.NAMED]
+    priority = (seen - 0.95 * named) / np.diff(inventory.offsets) ** 2
+    syntax = learn_space(reading.syntax.weights, SYNTAX_RANK, priority)
+    topic = learn_space(reading.topic.weights, TOPIC_RANK, seen)
     progress("Finding neighbours", 1, 2)
-    seen = reading.usage[:, w.SEEN]
-    neighbours = find_neighbours(_joint(syntax, topic), np.flatnonzero(seen >= np.median(np.r_[seen, 1])))
+    common = (seen >= np.median(np.r_[seen, 1])) | (priority >= np.median(np.r_[priority, 1]) * 2)
+    neighbours = find_neighbours(_joint(syntax, topic), np.flatnonzero(common))
     progress("Finding neighbours", 2, 2)
     return Likeness(syntax, topic, neighbours)
 

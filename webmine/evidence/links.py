@@ -80,7 +80,7 @@ def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, topic: 
         np.ascontiguousarray(totals),
         times_dense(up, category).astype(np.float16),
         (category * np.sqrt(size)).astype(np.float16),
-        learn_space(beside, RANK * 2).vectors,
+        learn_space(beside, RANK * 2, totals[:, :, GROUPS.index("sibling")].sum(axis=1)).vectors,
     )
 
 

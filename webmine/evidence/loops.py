@@ -41,8 +41,9 @@ def in_blocks(work: Callable[[int, int], T], size: int, block: int) -> list[T]:
 @step
 def mix(state: int, value: int) -> int:
     """A running 63-bit hash of a sequence of numbers. It starts from 0 and never returns to it."""
-    state = (state ^ (state >> 31)) * 0x1E3779B97F4A7C15 + (value + 1) * 0x2545F4914F6CDD1D
-    return (state ^ (state >> 29)) & 0x7FFFFFFFFFFFFFFF | 1
+    mixed = np.uint64(state ^ (state >> 31)) * np.uint64(0x9E3779B97F4A7C15)  # Only unsigned numbers may overflow.
+    mixed += np.uint64(value + 1) * np.uint64(0x2545F4914F6CDD1D)
+    return np.int64((mixed ^ (mixed >> np.uint64(29))) >> np.uint64(1)) | 1  # type: ignore[return-value]
 
 
 @step

@@ -64,29 +64,25 @@ def _are_phrases(runs: Runs, shaped: np.ndarray, traits: Traits, least: int) -> 
     verbs = np.bincount(traits.stem, np.isin(traits.form, (PAST, GERUND)), len(content)) > 0
     verb = verbs[traits.stem[first]] & (traits.verbal[first] > 0.15) & ~name[first]
 
-    compound = (runs.shape == 0) & ((glue >= tight) | (lengths == 2 * hyphens + 1)) & (closed >= 0.6 * least)
+    common = closed >= 4 * least
+    compound = (runs.shape == 0) & ((glue >= 1.1 * tight) | (lengths == 2 * hyphens + 1)) & (closed >= 0.6 * least)
     bound = (trail >= 0.15) | ((trail >= 0.015) & (glue >= 0.55 * tight))  # The last word belongs with the rest.
-    by_type = np.select(
-        [
-            opens & closes & (lengths == 2),  # instead of, even though
-            opens & closes & (kinds[:, 0] == k.INDEFINITE),  # a lot of
-            opens & closes,  # in spite of
-            opens,  # by accident, on the other hand
-            closes,  # due to, give up, take part in
-            verb,  # take place, come into effect
-        ],
-        [
-            np.maximum(lead, trail) >= 0.1,
-            genitive[last] & (lead >= 0.1) & (trail >= 0.5),
-            (lead >= 0.25) & bound & ~name[words].any(axis=1),
-            (lead >= np.where(genitive[first], 0.3, np.where(lengths > 2, 0.3, 0.03))) & ~name[words].any(axis=1),
-            bound & (verb | (lengths == 2)) & ~name[first],
-            glue >= 1.1 * tight,
-        ],
-        # bird of prey, Parkinson's disease, Newcastle upon Tyne
-        (glue >= 1.1 * tight) & ((genitive[words] | (kinds == k.POSSESSIVE)).any(axis=1) | (name[first] & name[last])),
-    )
-    unfinished = (lengths > 2) & ~closes & (traits.modifying[last] > 0.7)  # in the early
+    nameless = ~name[words].any(axis=1)
+    adverbial = (kinds[:, 0] == k.PREPOSITION) & ~genitive[first] & nameless & (traits.form[last] != GERUND)
+    rules = [
+        (opens & closes & (lengths == 2), np.maximum(lead, trail) >= 0.1),  # instead of, even though
+        (opens & closes & (kinds[:, 0] == k.INDEFINITE), genitive[last] & (lead >= 0.2) & (trail >= 0.5)),  # a lot of
+        (opens & closes, adverbial & (lead >= 0.4) & (trail >= 0.25)),  # in spite of
+        (opens & ~adverbial, nameless & (lengths == 2) & (lead >= 0.3) & (closed >= 100 * least)),  # of course
+        (opens, common & (lead >= np.where(lengths > 2, 0.35, 0.02))),  # by accident, on the other hand
+        (closes & (lengths == 2), bound & nameless),  # due to, give up
+        (closes, verb & bound & nameless & (glue >= 0.6 * tight)),  # take part in
+        (verb, nameless & (glue >= 1.2 * tight)),  # take place, come into effect
+    ]
+    # Otherwise: bird of prey, Parkinson's disease, Newcastle upon Tyne
+    tied = (genitive[words] | (kinds == k.POSSESSIVE)).any(axis=1) | (name[first] & name[last])
+    by_type = np.select([case for case, _ in rules], [test for _, test in rules], tied & (glue >= 1.1 * tight))
+    unfinished = ~closes & opens & (lengths > 2) & (traits.modifying[last] > 0.55)  # in the early
     linking = shaped & by_type & ~unfinished & (glue >= 0.4 * tight) & (extended < 0.7) & (closed >= 0.55 * total)
     recurs = (closed >= 0.3 * total) & (lengths - 2 * hyphens <= MAX_WORDS)
     return recurs & (compound | (linking & (closed >= max(3, 1.5 * least))))

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from webmine.evidence.sparse import main_directions, times_dense, unit_rows, unit_sparse_rows
 
-TEACHERS = 30_000  # the commonest terms, which set the directions
+TEACHERS = 20_000  # the terms that set the directions: the commonest, but names and phrases only after other words
 MOST_CONTEXTS = 45_000
 FLATTENING = 0.5  # how far the leading directions are scaled down towards the others
 
@@ -24,8 +24,8 @@ class Space:
         return Space(self.contexts, self.basis, np.r_[self.vectors, vectors.astype(np.float16)])
 
 
-def learn_space(weights: csr_array, rank: int) -> Space:
-    teachers = weights[:TEACHERS]
+def learn_space(weights: csr_array, rank: int, priority: np.ndarray) -> Space:
+    teachers = weights[np.sort(np.argsort(-priority, kind="stable")[:TEACHERS])]
     uses = np.bincount(teachers.indices, minlength=weights.shape[1])
     contexts = np.flatnonzero(uses > 1)
     contexts = contexts[np.argsort(-uses[contexts], kind="stable")[:MOST_CONTEXTS]]

@@ -33,7 +33,7 @@ def conclude(
     Pairs about `unsettled` phrases are pending unless verified. With no text, only stored quotes can be used.
     """
     verdicts = judge(evidence, propose(evidence, focus), progress=progress)
-    verdicts, equivalence = findings(evidence, verdicts), equivalence_of(verdicts, len(evidence))
+    verdicts, equivalence = findings(evidence, verdicts, thin=focus is None), equivalence_of(verdicts, len(evidence))
     variants = find_variants(evidence, verdicts)
     verdicts = overruled(with_variants(evidence, verdicts, variants, focus), variants)
     verdicts = verdicts.with_pending(np.isin(verdicts.pairs, evidence.inventory.find(unsettled)).any(axis=1))

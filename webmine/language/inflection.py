@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 Form = Literal["plural", "past", "participle", "gerund", "comparative", "superlative"]
 FORMS: tuple[Form, ...] = get_args(Form)
 
 Rules = list[tuple[re.Pattern[str], str]]
+CACHED_WORDS = 100_000
 LONGEST_ENDING = 4  # letters that a form may add to the stem it shares with its base
 
 
@@ -48,15 +50,17 @@ class Inflection:
         """Whether the plainest rule could have made this word, for texts too small to hold its singular."""
         return word in self._invariant or (word.endswith(self._plural_ending) and word not in self._uninflected)
 
-    def forms(self, word: str) -> Iterator[tuple[Form, str]]:
+    @lru_cache(CACHED_WORDS)  # noqa: B019 (A crawl meets the same words wave after wave.)
+    def forms(self, word: str) -> list[tuple[Form, str]]:
         """Every form that a base may take, the usual one of each kind first."""
-        seen = {word}
+        seen, forms = {word}, []
         for form in FORMS:
             others = (old.sub(new, word, count=1) for old, new in self._alternatives[form] if old.search(word))
             for inflected in (self.inflect(word, form), *others):
                 if inflected not in seen and inflected not in self._uninflected:
                     seen.add(inflected)
-                    yield form, inflected
+                    forms.append((form, inflected))
+        return forms
 
     def analyses(self, words: Collection[str]) -> dict[str, list[tuple[Form, str]]]:
         """For each of `words` that is a form of others among them, each such form and base."""

@@ -9,6 +9,7 @@ from webmine.evidence import Evidence, Text
 from webmine.evidence.loops import distinct
 from webmine.evidence.sparse import rows_of
 from webmine.records import RELATIONS
+from webmine.session.excerpts import shorten
 from webmine.session.file import Session
 from webmine.verdicts import STATUSES, Verdicts
 from webmine.verdicts.support import Quoted, context_support, frame_words, ranks, template_support
@@ -16,7 +17,7 @@ from webmine.verdicts.support import Quoted, context_support, frame_words, ranks
 QuoteIds = Callable[[np.ndarray], np.ndarray]  # distinct sentence numbers -> ids in `quotes`, or -1
 
 PAIR_TABLES = ("verdicts", "hits", "support")
-CONTEXTS = 4  # stored for a phrase: so many on its left, on its right, and around it
+CONTEXTS = 5  # stored for a phrase: so many on its left, on its right, and around it
 
 
 def quoting(session: Session, text: Text) -> QuoteIds:
@@ -75,7 +76,8 @@ def store_results(
         hits, by_template = template_support(evidence, verdicts)
         patterns = np.array([template.pattern for template in evidence.language.templates], object)
         insert("hits", pair_rows(hits.verdict, patterns[hits.template], hits.swapped, hits.count))
-        insert("support", pair_rows(*_support([by_template, *quoted, context_support(evidence, verdicts)], quote_ids)))
+        verdict, *support, quotes = _support([by_template, *quoted, context_support(evidence, verdicts)], quote_ids)
+        insert("support", pair_rows(verdict, *support, shorten(session, evidence, quotes, verdicts.pairs[verdict])))
 
 
 def _insert(session: Session, table: str, rows: Iterable[Sequence[object]]) -> None:

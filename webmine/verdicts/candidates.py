@@ -25,7 +25,6 @@ _SUGGESTING = {
     len(DIRECT) + INDIRECT.index(("near", "negation")): 0.3,
 }
 FEW_NEIGHBOURS = 4
-WELL_SEEN = 0.5  # the share of common terms, the rarest, that are treated as names are
 
 
 def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarray:
@@ -36,8 +35,7 @@ def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarra
     hits, nearest, ties = evidence.reading.hits, evidence.likeness.neighbours, evidence.links.ties
     rank = np.arange(len(evidence))
     if focus is None:
-        common = evidence.seen[~evidence.named]
-        explored = ~evidence.named & (evidence.seen >= np.quantile(np.r_[common, 0], WELL_SEEN))
+        explored = well_seen(evidence)
     else:
         explored = np.isin(rank, evidence.inventory.find(focus))
         rank[explored] -= len(evidence)
@@ -58,6 +56,11 @@ def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarra
     a, b = keys >> 32, keys & 0xFFFFFFFF
     keep = (evidence.inventory.stems[a] != evidence.inventory.stems[b]) & (evidence.seen[a] * evidence.seen[b] > 0)
     return np.column_stack([a, b])[keep if focus is None else keep & explored[a]]
+
+
+def well_seen(evidence: Evidence) -> np.ndarray:
+    """Which terms are no names, and in the commoner half of those."""
+    return ~evidence.named & (evidence.seen >= np.median(np.r_[evidence.seen[~evidence.named], 0]))
 
 
 def _keys(a: np.ndarray, b: np.ndarray, rank: np.ndarray) -> np.ndarray:

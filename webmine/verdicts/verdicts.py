@@ -7,7 +7,7 @@ import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.evidence.hits import Hits
-from webmine.evidence.loops import in_blocks, run_starts
+from webmine.evidence.loops import in_blocks
 from webmine.language import Template
 from webmine.progress import Progress, silent
 from webmine.records import RELATIONS, Relation, Status
@@ -17,7 +17,7 @@ from webmine.verdicts.model import REVERSED, Model, load_model
 STATUSES: tuple[Status, ...] = get_args(Status)
 VERIFIED, INFERRED, PENDING = range(3)
 UNCONFIRMED = RELATIONS.index("unconfirmed")
-LEAST_SCORE = 0.15  # below this, no relation is claimed
+LEAST_SCORE = 0.1  # below this, no relation is claimed
 _BLOCK = 1_024
 
 
@@ -37,6 +37,16 @@ class Verdicts:
 
     def take(self, rows: np.ndarray) -> "Verdicts":
         return Verdicts(*(column[rows] for column in vars(self).values()))
+
+    def narrower_first(self) -> "Verdicts":
+        """The same facts, with every `narrower` pair turned into a `broader` one."""
+        turn = self.relation == RELATIONS.index("narrower")
+        return replace(
+            self,
+            pairs=np.where(turn[:, None], self.pairs[:, ::-1], self.pairs),
+            probabilities=np.where(turn[:, None], self.probabilities[:, REVERSED[:-1]], self.probabilities),
+            relation=np.where(turn, np.int8(RELATIONS.index("broader")), self.relation),
+        )
 
     def with_pending(self, unsettled: np.ndarray) -> "Verdicts":
         """The same, but pairs in the mask that nothing has verified are pending."""
@@ -73,15 +83,6 @@ def judge(
     owner, hits, _, weight = supporting_hits(evidence, pairs[claimed], relation[claimed])
     status[claimed[np.bincount(owner, weight * hits.count, len(claimed)) > 0]] = VERIFIED
     return Verdicts(pairs, probabilities, outputs[:, -1], relation.astype(np.int8), best, status)
-
-
-def findings(evidence: Evidence, verdicts: Verdicts) -> Verdicts:
-    """The verdicts worth keeping: those that claim a relation, the best alone where several differ only in inflection."""
-    verdicts = verdicts.take(np.flatnonzero(verdicts.relation != UNCONFIRMED))
-    a, b = evidence.inventory.stems[verdicts.pairs].T
-    keys = np.minimum(a, b) << 32 | np.maximum(a, b)
-    order = np.lexsort((-verdicts.score, verdicts.status != VERIFIED, keys))
-    return verdicts.take(np.sort(order[run_starts(keys[order])]))
 
 
 def supporting_hits(

@@ -1,0 +1,53 @@
+"""The kinds of Evidence that the model must hold on: a whole corpus, small parts of it, and what crawls bring back."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import webmine
+from fitting.wordnet import WordNet, held_out
+from webmine.corpus import Index
+from webmine.evidence import Evidence, Sample, read_evidence
+from webmine.gather.replay import findings_of_visits
+from webmine.language import Language
+from webmine.session import Session
+from webmine.session.answers import Answers
+from webmine.session.frontier import Frontier
+from webmine.workers import open_executor
+
+Fitted = tuple[str, Evidence]
+
+PART_TOKENS = (5_000_000, 1_200_000, 1_200_000, 1_200_000, 300_000, 300_000, *[30_000] * 12)
+CRAWL_SIZES = (120, 60, 30, 30, 15, 15, *[5] * 6)  # visits that are read together
+QUERIES_A_SEED = 200
+
+
+def whole(index: Index, language: Language) -> Iterator[Fitted]:
+    with open_executor() as executor:
+        yield "whole corpus", read_evidence(index, language, executor=executor)
+
+
+def parts(index: Index, language: Language) -> Iterator[Fitted]:
+    """Runs of consecutive sentences, spread over the corpus."""
+    for number, tokens in enumerate(PART_TOKENS):
+        size = min(index.sentences, tokens * index.sentences // index.tokens)
+        start = int((index.sentences - size) * ((number + 1) * 0.618 % 1))
+        yield "small corpora", read_evidence(Sample(index.quotes(np.arange(start, start + size))), language)
+
+
+def crawls(index: Index, path: Path, session: Path, language: Language, wordnet: WordNet) -> Iterator[Fitted]:
+    """Visits to words of middling frequency that may be fitted on. The crawl is kept, and resumes if run again."""
+    middling = np.flatnonzero((index.word_counts >= 50) & (index.word_counts <= 10_000))
+    odds = np.sqrt(index.word_counts[middling])
+    drawn = np.random.default_rng(0).choice(middling, len(middling) // 4, replace=False, p=odds / odds.sum())
+    words = (index.words[word] for word in drawn)
+    seeds = [word for word in words if (word, False) in wordnet.senses and not held_out(word)][: sum(CRAWL_SIZES)]
+    webmine.crawl(session, seeds, source=path, max_queries=QUERIES_A_SEED * len(seeds))
+    with Session(session) as opened:
+        (answers,) = Answers.all(opened)
+        visits = [visit for visit in Frontier(answers).visits() if visit.state == "visited"]
+        for size, end in zip(CRAWL_SIZES, np.cumsum(CRAWL_SIZES), strict=True):
+            if group := visits[end - size : end]:
+                phrases, text = [visit.phrase for visit in group], Sample(findings_of_visits(answers, group).snippets)
+                yield "crawls", read_evidence(text, language, wanted=phrases)
