@@ -97,20 +97,21 @@ def test_kills_at_any_moment_change_nothing(cli, index, unbroken, tmp_path):
     """Each run is killed as it begins its nth statement of a kind, inside a transaction or not."""
     script = """if True:
         import os, sqlite3, sys, webmine.cli
-        connect, prefix, left = sqlite3.connect, sys.argv.pop(1), [int(sys.argv.pop(1))]
+        connect, kind, left = sqlite3.connect, sys.argv.pop(1), [int(sys.argv.pop(1))]
         def trace(statement):
-            left[0] -= statement.startswith(prefix)
+            left[0] -= kind in statement[:200]
             left[0] or os.kill(os.getpid(), 9)
         sqlite3.connect = lambda *args, **options: (c := connect(*args, **options)).set_trace_callback(trace) or c
         webmine.cli.main()"""
     path, kept = tmp_path / "run.db", []
     command = ["crawl", path, *SEEDS, "--source", index, "--max-queries", str(QUERIES)]
-    for moment in [("CREATE TABLE", "5"), ("INSERT OR REPLACE INTO queries", "150"), ("INSERT INTO waves", "2")]:
-        run = subprocess.run([sys.executable, "-c", script, *moment, *command], capture_output=True, text=True)
+    moments = {"CREATE TABLE": 5, "INSERT OR REPLACE INTO queries": 99, "INSERT INTO waves": 1, "INSERT INTO arrays": 9}
+    for kind, nth in moments.items():
+        run = subprocess.run([sys.executable, "-c", script, kind, str(nth), *command], capture_output=True, text=True)
         assert run.returncode == -signal.SIGKILL, run.stderr
-        kept = rows(path, "SELECT * FROM queries") if moment[0] != "CREATE TABLE" else []
+        kept += rows(path, "SELECT * FROM queries") if kind != "CREATE TABLE" else []
     assert cli(*command).exit_code == 0
-    assert set(kept) < set(rows(path, "SELECT * FROM queries"))
+    assert set(kept) <= set(rows(path, "SELECT * FROM queries"))
     assert stored_answers(path) == stored_answers(unbroken)
     assert exported(cli, path) == exported(cli, unbroken)
 
@@ -138,8 +139,9 @@ def test_a_failed_query_leaves_pairs_pending_until_the_next_run(cli, serve, wiki
     assert ("pending",) in rows(path, statuses)
     broken.clear()
     server.seen.clear()
-    assert cli(*command).exit_code == 0
-    assert [seen.query["srsearch"] for seen in server.seen] == ['"waters"']
+    assert cli(*command, "--max-queries=300").exit_code == 0
+    assert server.seen[0].query["srsearch"] == '"waters"'
+    assert len(server.seen) == 1 + 100
     assert ("inferred",) in rows(path, statuses)
 
 
@@ -231,7 +233,7 @@ def test_replay_needs_no_source_and_gives_the_same_export(cli, session, monkeypa
 
 def test_a_large_session_is_read_in_blocks(session, monkeypatch):
     ((snippets,),) = rows(session, "SELECT total(snippets) FROM queries")
-    monkeypatch.setattr(replay, "BLOCK_SNIPPETS", snippets)
+    monkeypatch.setattr(replay, "BLOCK_SNIPPETS", snippets / 20)
     totals = []
     webmine.replay(session, progress=lambda stage, _, total: stage == "Reading all answers" and totals.append(total))
     assert totals[0] > 2

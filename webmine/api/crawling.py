@@ -99,8 +99,8 @@ def crawl(
             ending = "interrupted", False, 0, []
         if not is_up_to_date(opened, language):
             _recompute(opened, language, progress)
-        spent = (now - then for now, then in zip(totals(opened), before, strict=True))
-        return CrawlReport(*Totals(*spent), monotonic() - began, *ending, summarise(opened))
+        queries, requests = (now - then for now, then in zip(totals(opened), before, strict=True))
+        return CrawlReport(queries, requests, monotonic() - began, *ending, summarise(opened))
 
 
 def replay(session: str | Path, *, templates: Iterable[str | Path] = (), progress: Progress = silent) -> ReplayReport:

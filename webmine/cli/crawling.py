@@ -70,8 +70,8 @@ def crawl(session: str, seeds: tuple[str, ...], file: str | None, encoding: str 
     note(f"Asked {report.queries:,} queries, with {report.requests:,} requests, in {report.seconds:,.0f} s.")
     note(found(report.summary))
     if report.absent:
-        more = f" and {len(report.absent) - 10:,} more" if report.absent[10:] else ""
-        note(f"The source has no hit for: {'; '.join(report.absent[:10])}{more}.")
+        rest = f" and {len(report.absent) - 10:,} more" if report.absent[10:] else ""
+        note(f"The source has no hit for: {'; '.join(report.absent[:10])}{rest}.")
     if report.faulty:
         raise WebmineError(f"The crawl stopped: {report.stopped}")
     note(f"Stopped: {report.stopped}.")

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
 from webmine.evidence.loops import one_blas_thread
@@ -69,7 +70,7 @@ class Crawl:
         """Near the end of the budget waves go one at a time, so that it always runs out at the same query."""
         with self._session.db.atomic():
             planned = self._frontier.plan(WAVES_AHEAD, WAVE_SIZE, effort, self._templates)
-        for number, (allowed, stops) in planned.items():
+        for number, (allowed, stops) in islice(planned.items(), WAVES_AHEAD):
             if number in self._under_way:
                 continue
             promised = sum(visit.inquiry.left for wave in self._under_way.values() for visit in wave.visits)

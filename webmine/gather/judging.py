@@ -17,6 +17,8 @@ from webmine.session.results import quoting, store_results
 from webmine.structure.comparing import Comparer
 from webmine.structure.variant_verdicts import overruled, rule_support
 from webmine.structure.variants import VARIANT, explain
+from webmine.structure.variant_verdicts import overruled, rule_support, with_variants
+from webmine.structure.variants import find_variants
 from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
 
 DOUBTS, SIBLINGS, LEADS = 20, 2, 12  # the most for one phrase
@@ -26,6 +28,7 @@ LEAST_DOUBT = 0.1  # a pair less likely than this to be related is settled
 
 @dataclass
 class Judged:
+    phrases: Sequence[str]
     text: Sample
     evidence: Evidence
     verdicts: Verdicts
@@ -50,12 +53,12 @@ class Judged:
 
     def store(self, session: Session, unsettled: Collection[str], *, replace: bool = False) -> None:
         """Pairs about `unsettled` phrases are pending unless verified."""
-        found = findings(self.evidence, self.verdicts)
-        variants = explain(Comparer(self.evidence), found.pairs[found.relation == VARIANT], rules=())
-        found = overruled(found, variants)
-        found = found.with_pending(np.isin(found.pairs, self.evidence.inventory.find(unsettled)).any(axis=1))
+        evidence, found = self.evidence, findings(self.evidence, self.verdicts)
+        variants = find_variants(evidence, found)
+        found = overruled(with_variants(evidence, found, variants, self.phrases), variants)
+        found = found.with_pending(np.isin(found.pairs, evidence.inventory.find(unsettled)).sum(axis=1) > 0)
         quoted = [rule_support(found, variants)]
-        store_results(session, self.evidence, found, quoting(session, self.text), replace=replace, quoted=quoted)
+        store_results(session, evidence, found, quoting(session, self.text), replace=replace, quoted=quoted)
 
     def _about(self, phrase: str) -> Iterator[tuple[str, dict[Relation, float], bool]]:
         """Each alternative, the likeliest first, with the chance of each relation and whether it is verified."""
@@ -85,11 +88,11 @@ def judge_shortlists(
     evidence = read_evidence(text, language, counts=found.counts, keep=given)
     terms = inventory.find(chain.from_iterable(pairs)).reshape(-1, 2)
     firsts = np.unique(np.sort(terms, axis=1), axis=0, return_index=True)[1]
-    return Judged(text, evidence, judge(evidence, terms[np.sort(firsts)]))
+    return Judged([*shortlists], text, evidence, judge(evidence, terms[np.sort(firsts)]))
 
 
 def judge_findings(found: Findings, phrases: Sequence[str], language: Language) -> Judged:
     """Verdicts on all the pairs that the whole of a text proposes for these phrases."""
     text = Sample(found.snippets)
     evidence = read_evidence(text, language, wanted=phrases, counts=found.counts)
-    return Judged(text, evidence, judge(evidence, propose(evidence, phrases)))
+    return Judged(phrases, text, evidence, judge(evidence, propose(evidence, phrases)))

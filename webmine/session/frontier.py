@@ -58,9 +58,10 @@ class Frontier:
         )
 
     def reopen(self, effort: int, templates: str) -> None:
-        """Visit again where queries failed, or where a visit would now ask more than it did."""
-        self._requeue("state = 'failed'")
-        self._requeue("state IN ('planned', 'visited') AND (effort < ? OR templates != ?)", effort, templates)
+        """Visit again where queries failed, in the same waves, and where a visit would now ask more than it did."""
+        self._db.execute("UPDATE frontier SET state = 'planned' WHERE source = ? AND state = 'failed'", [self._source])
+        if self._requeue("state IN ('planned', 'visited') AND (effort < ? OR templates != ?)", effort, templates):
+            self._requeue("state = 'planned'")
 
     def plan(self, waves: int, size: int, effort: int, templates: str) -> dict[int, tuple[int, list[Stop]]]:
         """Make up waves of the best waiting phrases until there are enough. Gives each one's effort and phrases."""
@@ -115,7 +116,7 @@ class Frontier:
         waves = groupby(rows, key=lambda row: row[:2])
         return {number: (effort, [Stop(*row[2:]) for row in wave]) for (number, effort), wave in waves}
 
-    def _requeue(self, condition: str, *values: object) -> None:
-        self._db.execute(
+    def _requeue(self, condition: str, *values: object) -> int:
+        return self._db.execute(
             f"UPDATE frontier SET state = 'waiting' WHERE source = ? AND {condition}", [self._source, *values]
-        )
+        ).rowcount
