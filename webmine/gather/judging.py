@@ -14,9 +14,6 @@ from webmine.language import Language
 from webmine.records import RELATIONS, Relation, converse
 from webmine.session import Session
 from webmine.session.results import quoting, store_results
-from webmine.structure.comparing import Comparer
-from webmine.structure.variant_verdicts import overruled, rule_support
-from webmine.structure.variants import VARIANT, explain
 from webmine.structure.variant_verdicts import overruled, rule_support, with_variants
 from webmine.structure.variants import find_variants
 from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
