@@ -111,9 +111,10 @@ The classes are from EgoSet (Rong, Chen, Mei and Adar 2016). Those with odd numb
 those with even numbers are scored here. A member counts if the corpus has it {LEAST_COUNT} times, and a class if it has
 {LEAST_MEMBERS} such members. Each class gives {DRAWS} random draws of {SEEDS} seeds. Only exact matches are right.
 
-The peer is gensim's skip-gram on the same corpus (200 dimensions, window 2, five epochs, minimum count 20), ranking words
-by their cosine to the seeds' centroid. A seed of several words is the mean of its words. Skip-gram cannot answer with
-such a member, so the second row keeps seeds, members and both systems' answers to the words that both know.
+The peer is gensim's skip-gram on the same corpus (200 dimensions, window 2, five epochs, minimum count 20),
+ranking words by their cosine to the seeds' centroid. A seed of several words is the mean of its words.
+Skip-gram cannot answer with such a member, so the second row keeps seeds, members and both systems' answers to the
+words that both know.
 
 | Members | Classes | `expand`, MAP@{TOP} | Skip-gram | Ratio | 95% interval, resampling classes |
 |---|--:|--:|--:|--:|--:|

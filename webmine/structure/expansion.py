@@ -4,13 +4,23 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from webmine.session import Session, lookup
 from webmine.session.lookup import Pair
 from webmine.structure.terms import Terms, best, products
 
-POOL = 3_000  # the terms, closest by context, whose ties are compared
-WEIGHTS = {"syntax": 2.2, "topic": 2.2, "habits": 4.2, "beside": 3.9, "up": 2.1, "near": 1.75}
+POOL = 2_000  # the terms, closest by their vectors, whose contexts and ties are compared
+WEIGHTS = {
+    "syntax": 0.8,
+    "topic": 0.8,
+    "habits": 1.5,
+    "shared syntax": 4.1,
+    "shared topics": 2.6,
+    "least topic overlap": 4.7,
+    "beside": 3.1,
+    "up": 1.7,
+}
 
 
 class Member(NamedTuple):
@@ -34,12 +44,12 @@ def ranked_members(terms: Terms, seeds: Sequence[int]) -> tuple[np.ndarray, np.n
     pool = pool[~np.isin(stems[pool], stems[given]) & (terms.seen[pool] > 0)]
     likeness = {"syntax": syntax[pool], "topic": topic[pool]}
     likeness["habits"] = terms.habits(pool) @ terms.habits(given).mean(axis=0)
-    for channel in "beside", "up", "near":
-        ties = terms.tied(given, channel)
-        profile = ties.mean(axis=0)
-        if channel == "near":  # A neighbour of one seed alone may be of another sense.
-            profile = ties.sqrt().mean(axis=0) ** 2 * ((ties > 0).sum(axis=0) >= min(2, len(given)))
-        likeness[channel] = np.sqrt(terms.tied(pool, channel) @ profile)
+    likeness["shared syntax"], _ = _overlaps(terms.syntax_words[given], terms.syntax_words[pool])
+    likeness["shared topics"], likeness["least topic overlap"] = _overlaps(
+        terms.topic_words[given], terms.topic_words[pool]
+    )
+    for channel in "beside", "up":
+        likeness[channel] = np.sqrt(terms.tied(pool, channel) @ terms.tied(given, channel).mean(axis=0))
     scores = sum(weight * likeness[name] for name, weight in WEIGHTS.items()) / sum(WEIGHTS.values())
     order = best(np.asarray(scores), len(pool))
     return pool[order], np.clip(scores, 0, 1)[order]
@@ -55,6 +65,19 @@ def more_members(terms: Terms, seeds: Sequence[int]) -> Iterator[Member]:
         if inventory.stems[term] not in met and not any(map(_rules_out, pairs)):
             met.add(inventory.stems[term])
             yield Member(lookup.spelling(session, key), score, *_evidence(session, pairs))
+
+
+def _overlaps(seeds: csr_array, others: csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """How far each of the others has the contexts that most seeds have, and its least overlap with any one seed."""
+    columns = np.unique(seeds.indices)
+    ours, theirs = seeds[:, columns].toarray(), others[:, columns].tocoo()
+
+    def shared(weights: np.ndarray) -> np.ndarray:
+        return np.bincount(theirs.row, np.minimum(theirs.data, weights[theirs.col]), others.shape[0])
+
+    usual, sizes = np.median(ours, axis=0), others.sum(axis=1)
+    least = np.min([2 * shared(seed) / (sizes + seed.sum() + 1) for seed in ours], axis=0)
+    return np.sqrt(shared(usual) / (usual.sum() + 1)), np.sqrt(least)
 
 
 def _rules_out(pair: Pair) -> bool:

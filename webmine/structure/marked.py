@@ -37,9 +37,12 @@ class Marked:
         ids = np.r_[0, 0, vocabulary.translate([*self.left, *self.tokens, *self.right]), 0].astype(np.int32)
         start, end = 2 + len(self.left), 2 + len(self.left) + len(self.tokens)
         self.words, self._sides = ids[start:end].tolist(), (ids[start - 1 :: -1], ids[end:])
-        self.kinds = mark(ids, np.zeros(len(ids), np.uint8), self.traits).kinds[[start - 1, start, end]]
+        self.kinds = mark(ids, np.zeros(len(ids), np.uint8), self.traits).kinds[[start - 1, start]]
         head = self.words[self._head(self.words)]
         self.form, self._pooled = int(self.traits.form[head]), self.traits.lemma[head] != head
+        word = vocabulary.words[head]
+        if self.form == BASE and self.inflection.inflect(word, "past") == word and self._is_finite():
+            self.form, self._pooled = PAST, True
         if self.form == PAST and self._is_participle():
             self.form = PARTICIPLE
 
@@ -47,6 +50,11 @@ class Marked:
         """The lemmas of the nearest content words on each side."""
         words = np.concatenate([side[self.traits.kind[side] == k.NOMINAL][: w.CONTENT_WORDS] for side in self._sides])
         return self.traits.lemma[words[words > RARE]]
+
+    def repeats(self, words: list[int]) -> bool:
+        """Whether a term holds the bracketed phrase's content words, or has none that the sentence lacks."""
+        theirs, ours = self._stems(words), self._stems(self.words)
+        return ours <= theirs or theirs <= ours | {*self.traits.stem[self.topic()].tolist()}
 
     def inflected(self, words: list[int]) -> list[str] | None:
         """A term's tokens in the form that the bracketed phrase has; None if the text never shows that form."""
@@ -90,6 +98,10 @@ class Marked:
             )
         return before + text + self.after
 
+    def _stems(self, words: list[int]) -> set[int]:
+        content = [word for word in words if self.traits.kind[word] in (k.NOMINAL, k.ADVERB)]
+        return {*self.traits.stem[content or words].tolist()}
+
     def _head(self, words: list[int]) -> int:
         """Which word takes the inflection: a verb's first, or a noun's last before any function word."""
         linked = next((at for at, word in enumerate(words) if at and self.traits.kind[word] > k.VERBAL), len(words))
@@ -97,6 +109,11 @@ class Marked:
             self.kinds[1] == k.VERBAL and self.traits.form[words[0]] != PLURAL
         )
         return 0 if verb and not (self.traits.kind[words] == k.HYPHEN).any() else linked - 1
+
+    def _is_finite(self) -> bool:
+        """For a verb such as "cut", whose past is its base."""
+        before, kind = self.kinds
+        return before in (k.SUBJECT, k.AUXILIARY) or (before == k.NOMINAL and kind == k.VERBAL)
 
     def _is_participle(self) -> bool:
         kinds = self.traits.kind[self._sides[0][:4]].tolist()

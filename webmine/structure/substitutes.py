@@ -16,25 +16,29 @@ from webmine.text import join_tokens
 
 COMMONEST = 60_000  # Rarer terms are offered only on the strength of a verdict or a tie.
 NEAREST = 150  # candidates taken by likeness alone, and again by likeness and fit
-TIES = ("beside", "against", "alias", "part", "echo")
+TIES = ("alias", "up", "against", "part", "echo")
 # How many words to the left and right of a candidate are counted with it. A source that costs gets the first four.
 SPANS = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (3, 0), (0, 3))
 
 # Fitted by `benchmarks/suggestions.py --fit`.
 WEIGHTS = {
-    "equivalence": 0.89,
-    "syntax": 2.77,
-    "topic fit": 4.61,
-    "frequency": 0.27,
-    "frequency gap": -0.22,
-    "habits": 2.68,
-    "named": -1.71,
-    "form": 0.58,
-    "against": -2.12,
-    "part": -2.29,
-    "echo": 1.68,
-    "short spans": 0.26,
-    "long spans": 0.25,
+    "equivalence": 0.66,
+    "overlap": 10.41,
+    "topical overlap": 8.0,
+    "same topic": -2.26,
+    "topic fit": 0.76,
+    "topic words": 0.26,
+    "habits": 0.26,
+    "named": -1.9,
+    "longer": -0.68,
+    "form": 0.28,
+    "alias": 0.57,
+    "up": 1.14,
+    "against": -1.91,
+    "part": -1.0,
+    "echo": 0.8,
+    "short spans": 0.22,
+    "long spans": 0.21,
 }
 
 
@@ -62,7 +66,9 @@ class Substitution:
         for term, pair in self.pairs.items():
             if pair.relation == "equivalent":  # `verify` and reviewers have had their say since.
                 self._equivalence[term] = pair.score
-        self._context, self._sense = self._topics()
+        self._add_compounds()
+        words = terms.topic.basis[np.isin(terms.topic.contexts, marked.topic())].astype(np.float32)
+        self._context = unit_rows(unit_rows(words).sum(axis=0, keepdims=True))[0]
         wordings = self._wordings(self._pool())
         self.wordings, self.candidates = [list(tokens) for tokens in wordings], np.array([*wordings.values()], int)
         self.features = self._features()
@@ -105,68 +111,79 @@ class Substitution:
             )
         return found
 
-    def _topics(self) -> tuple[np.ndarray, np.ndarray]:
-        """Unit vectors for the sentence's topic, and for those of the target's usual topics that agree with it."""
-        space, usual = self.terms.topic, self.terms.topic_words[[self.target]]
-        context = _unit(unit_rows(space.basis[np.isin(space.contexts, self.marked.topic())].astype("f")).sum(axis=0))
-        _, rows, entries = np.intersect1d(space.contexts, usual.indices, return_indices=True)
-        topics = unit_rows(space.basis[rows].astype("f"))
-        return context, _unit(usual.data[entries] * np.maximum(topics @ context, 0) ** 3 @ topics)
+    def _add_compounds(self) -> None:
+        """If "power plant" is a "power station", then after "power" a plant is a station."""
+        inventory, marked = self.terms.inventory, self.marked
+        for before, after in (marked.left[-1:], []), ([], marked.right[:1]):
+            neighbour = inventory.vocabulary.translate(before + after)
+            if not (marked.traits.kind[neighbour] == k.NOMINAL).any():
+                continue
+            if (compound := self.terms.find(join_tokens([*before, *marked.tokens, *after]))) is None:
+                continue
+            others = self.terms.equivalence[[compound]]
+            for other, chance in zip(others.indices.tolist(), others.data.tolist(), strict=True):
+                lemmas = marked.traits.lemma[inventory.words(other)]
+                keeps_neighbour = len(lemmas) == 2 and lemmas[len(after)] == marked.traits.lemma[neighbour[0]]
+                if keeps_neighbour and (term := inventory.lookup.single[lemmas[len(before)]]) >= 0:
+                    self._equivalence[term] = max(self._equivalence[term], chance)
 
     def _pool(self) -> np.ndarray:
         terms, target = self.terms, np.array([self.target])
         syntax = products(terms.syntax.vectors[:COMMONEST], terms.syntax.vectors[target])[:, 0]
-        queries = np.array([terms.topic.vectors[self.target], self._context, self._sense])
-        topic, fit, sense = products(terms.topic.vectors[:COMMONEST], queries).T
+        queries = np.array([terms.topic.vectors[self.target], self._context])
+        topic, fit = products(terms.topic.vectors[:COMMONEST], queries).T
         alike = syntax + 0.04 * np.log1p(terms.seen[:COMMONEST])
-        nearest = [best(alike + extra, NEAREST) for extra in (0.5 * topic, 0.5 * fit + 0.5 * sense)]
+        nearest = [best(alike + extra, NEAREST) for extra in (0.5 * topic, 0.7 * fit)]
         tied = [terms.tied(target, channel).indices for channel in ("alias", "beside", "up")]
         return np.unique(np.concatenate([*nearest, *tied, np.flatnonzero(self._equivalence)]))
 
     def _wordings(self, pool: np.ndarray) -> dict[tuple[str, ...], int]:
-        """Candidates by their inflected tokens. None holds the phrase itself, or is known to be no replacement."""
-        inventory, traits, wordings = self.terms.inventory, self.marked.traits, {}
-        own = {traits.stem[word] for word in self.marked.words if traits.kind[word] == k.NOMINAL} or {
-            *self.marked.words
-        }
+        """Candidates by their inflected tokens, less those that are known to be no replacement."""
+        wordings: dict[tuple[str, ...], int] = {}
         for term in pool.tolist():
-            words, pair = inventory.words(term), self.pairs.get(term)
-            barred = pair and (pair.decision == "rejected" or pair.relation == "opposite")
-            barred = barred or (pair and pair.decision and pair.relation == "sibling")
-            if not barred and not own <= {*traits.stem[words]} and (tokens := self.marked.inflected(words)):
+            words, pair = self.terms.inventory.words(term), self.pairs.get(term)
+            denied = pair and (pair.decision == "rejected" or pair.relation == "opposite")
+            denied = denied or (pair and pair.decision and pair.relation == "sibling")
+            if not denied and not self.marked.repeats(words) and (tokens := self.marked.inflected(words)):
                 wordings.setdefault(tuple(tokens), term)
         return wordings
 
     def _features(self) -> dict[str, np.ndarray]:
         terms, pool, target, traits = self.terms, self.candidates, np.array([self.target]), self.marked.traits
-        topic, frequency = terms.topic.vectors[pool].astype("f"), np.log1p(terms.seen[pool])
         written = [traits.count[terms.inventory.vocabulary.translate(tokens)] for tokens in self.wordings]
         counts = np.bincount(traits.lemma, traits.count)
         pooled = [counts[traits.lemma[terms.inventory.words(term)]] for term in pool.tolist()]
-        words = self.marked.topic()
+        words, topic = self.marked.topic(), terms.topic.vectors[pool].astype(np.float32)
         features = {
             "equivalence": np.log(np.maximum(self._equivalence[pool], LEAST_EQUIVALENCE)),
-            "syntax": terms.syntax.vectors[pool].astype("f") @ terms.syntax.vectors[self.target].astype("f"),
+            **self._overlaps(),
+            "same topic": topic @ terms.topic.vectors[self.target].astype(np.float32),
             "topic fit": topic @ self._context,
-            "sense fit": topic @ self._sense,
             "topic words": terms.topic_words[pool][:, words[words < w.CONTEXT_WORDS]].sqrt().sum(axis=1),
-            "frequency": frequency,
-            "frequency gap": np.abs(frequency - np.log1p(terms.seen[self.target])),
+            "longer": np.array([len(tokens) > len(self.marked.tokens) for tokens in self.wordings], float),
             "habits": terms.habits(pool) @ terms.habits(target)[0],
             "named": np.abs(np.subtract(*(terms.usage[t, w.NAMED] / (terms.seen[t] + 1) for t in (pool, target)))),
             "form": np.array([np.log((a + 1) / (b + 1)).sum() for a, b in zip(written, pooled, strict=True)]),
         }
         for channel in TIES:
-            theirs = terms.tied(pool, channel)[:, target].toarray()[:, 0]
+            theirs = terms.tied(pool, channel)[:, target].toarray()[:, 0] * (channel != "up")  # It alone is one-way.
             features[channel] = np.sqrt(np.maximum(terms.tied(target, channel).toarray()[0, pool], theirs))
         return features
+
+    def _overlaps(self) -> dict[str, np.ndarray]:
+        """How far each candidate has the target's contexts: all of them, and those on the sentence's topic."""
+        terms, ours, theirs = self.terms, *(self.terms.syntax_words[rows] for rows in ([self.target], self.candidates))
+        shared, words = np.minimum(theirs[:, ours.indices].toarray(), ours.data), ours.indices % w.CONTEXT_WORDS
+        named = terms.inventory.lookup.single[words]
+        topical = np.maximum(terms.topic.vectors[named].astype(np.float32) @ self._context, 0)
+        topical *= (named >= 0) & (self.marked.traits.kind[words] == k.NOMINAL)
+        return {
+            "overlap": np.sqrt(2 * shared.sum(axis=1) / (theirs.sum(axis=1) + ours.sum() + 1)),
+            "topical overlap": np.sqrt(shared @ topical / (ours.data @ topical + 1e-6)),
+        }
 
     def _spelled(self, row: int) -> str:
         vocabulary, term = self.terms.inventory.vocabulary, int(self.candidates[row])
         if self.wordings[row] == [vocabulary.words[word] for word in self.terms.inventory.words(term)]:
             return lookup.spelling(self.terms.session, self.terms.inventory.key(term))
         return join_tokens([vocabulary.spelling(word, 0.9) for word in vocabulary.translate(self.wordings[row])])
-
-
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return unit_rows(vector[None])[0]

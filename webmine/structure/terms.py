@@ -45,6 +45,10 @@ class Terms:
         return self.load("links/ties", csr_array)
 
     @cached_property
+    def syntax_words(self) -> csr_array:
+        return self.load("reading/syntax/weights", csr_array)
+
+    @cached_property
     def topic_words(self) -> csr_array:
         return self.load("reading/topic/weights", csr_array)
 
