@@ -5,6 +5,7 @@ import sys
 
 import networkx as nx
 import pytest
+import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
 from small_session import MARKUP, insert
@@ -84,6 +85,12 @@ def test_equivalents_are_merged_sense_by_sense(path):
 def test_no_path_changes_sense(path):
     assert nx.ancestors(webmine.tree(path, "refinery"), "refinery") == {"plant #2", "facility"}
     assert webmine.tree(path, "plant").graph["focus"] == ["plant", "plant #2"]
+
+
+def test_skos_keeps_senses_apart(cli, path):
+    graph = rdflib.Graph().parse(data=cli("export", path, "--format", "skos").stdout, format="turtle")
+    above = graph.transitive_objects(rdflib.URIRef("urn:webmine:concept:refinery"), rdflib.SKOS.broader)
+    assert {iri.removeprefix("urn:webmine:concept:") for iri in above} == {"refinery", "plant:2", "facility"}
 
 
 def test_depth_and_limit(path):

@@ -9,7 +9,7 @@ import networkx as nx
 
 from webmine.exports.characters import one_line
 from webmine.exports.formats import ONE_WAY, SAME_MEANING
-from webmine.exports.selection import Chosen, Term
+from webmine.exports.selection import Chosen, Link, Term
 from webmine.structure.groups import groups
 from webmine.structure.hierarchy import without_cycles
 
@@ -18,20 +18,21 @@ HEADER = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n\n{SCHEME} a 
 
 
 def write_skos(chosen: Chosen, out: TextIO) -> int:
-    """Terms that all mean the same are one concept, named after the commonest."""
-    labels = {term: [term] for term in chosen.terms()}
+    """Senses that all mean the same are one concept, named after the commonest."""
+    pairs = _by_sense(chosen)
+    labels = {term: [term] for term in sorted({term for link in pairs for term in link[:2]})}
     concept_of = {term: term for term in labels}
-    for group in groups([link[:2] for link in chosen.links() if link.relation in SAME_MEANING], overlapping=False):
+    for group in groups([link[:2] for link in pairs if link.relation in SAME_MEANING], overlapping=False):
         group.sort(key=lambda term: (-term.occurrences, term.key))
         labels[group[0]] = group
         for term in group[1:]:
             concept_of[term] = group[0]
             del labels[term]
 
-    hierarchy = _hierarchy(chosen, concept_of)
+    hierarchy = _hierarchy(chosen, pairs, concept_of)
     in_one_line = _lineage(hierarchy)
     others: dict[str, dict[Term, set[Term]]] = {"closeMatch": defaultdict(set), "related": defaultdict(set)}
-    for link in chosen.links():
+    for link in pairs:
         ours, theirs = concept_of[link.phrase], concept_of[link.alternative]
         kind = "closeMatch" if link.relation in SAME_MEANING else "related"
         if ours == theirs or link.relation in ONE_WAY:
@@ -43,7 +44,7 @@ def write_skos(chosen: Chosen, out: TextIO) -> int:
             others[kind][theirs].add(ours)
 
     language = chosen.session.setting("language", "en")
-    iris = {concept: f"<urn:webmine:concept:{quote(concept.key, safe='')}>" for concept in labels}
+    iris = {concept: f"<urn:webmine:concept:{quote(concept.key, safe='').replace('%09', ':')}>" for concept in labels}
     out.write(HEADER)
     for concept, terms in labels.items():
         literals = list(dict.fromkeys(f"{_literal(term.text)}@{language}" for term in terms))
@@ -61,11 +62,20 @@ def write_skos(chosen: Chosen, out: TextIO) -> int:
     return len(labels)
 
 
-def _hierarchy(chosen: Chosen, concept_of: dict[Term, Term]) -> nx.DiGraph:
+def _by_sense(chosen: Chosen) -> list[Link]:
+    """The links, with each later sense of a phrase as a term of its own, so that no path changes sense."""
+    later = {row[:2]: row[2] for row in chosen.session.db.execute("SELECT * FROM sense_marks WHERE sense > 1")}
+
+    def sense(term: Term, other: Term) -> Term:
+        number = later.get((term.key, other.key))
+        return term._replace(key=f"{term.key}\t{number}") if number else term  # No key holds a tab.
+
+    return [Link(sense(ours, theirs), sense(theirs, ours), *rest) for ours, theirs, *rest in chosen.links()]
+
+
+def _hierarchy(chosen: Chosen, links: list[Link], concept_of: dict[Term, Term]) -> nx.DiGraph:
     """Edges from narrower to broader. Taken best first, the link that would close a cycle is the weakest in it."""
-    pairs = [
-        link[:2] if link.relation == "broader" else link[1::-1] for link in chosen.links() if link.relation in ONE_WAY
-    ]
+    pairs = [link[:2] if link.relation == "broader" else link[1::-1] for link in links if link.relation in ONE_WAY]
     hierarchy = without_cycles([(concept_of[lower], concept_of[upper]) for lower, upper in pairs])
     hierarchy.add_nodes_from(concept_of.values())
     for lower, upper in pairs:

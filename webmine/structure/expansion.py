@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from webmine.session import Session, lookup
 from webmine.session.lookup import Pair
 from webmine.structure.terms import Terms, best, products
+from webmine.text import tokenize
 
 POOL = 2_000  # the terms, closest by their vectors, whose contexts and ties are compared
 WEIGHTS = {
@@ -64,7 +65,7 @@ def more_members(terms: Terms, seeds: Sequence[int]) -> Iterator[Member]:
         pairs = [pair for seed in keys if (pair := lookup.find_pair(session, seed, key))]
         if inventory.stems[term] not in met and not any(map(_rules_out, pairs)):
             met.add(inventory.stems[term])
-            yield Member(lookup.spelling(session, key), score, *_evidence(session, pairs))
+            yield Member(terms.spelling(tokenize(key)), score, *_evidence(session, pairs))
 
 
 def _overlaps(seeds: csr_array, others: csr_array) -> tuple[np.ndarray, np.ndarray]:

@@ -103,7 +103,10 @@ class Substitution:
         scores = self.scores()
         odds, found = np.exp(scores - scores.max(initial=-np.inf)), []
         for row in best(scores, limit).tolist():
-            text, pair = self.marked.cased(self._spelled(row)), self.pairs.get(self.candidates[row])
+            text, pair = (
+                self.marked.cased(self.terms.spelling(self.wordings[row])),
+                self.pairs.get(self.candidates[row]),
+            )
             relation = pair.relation if pair and pair.relation != "unconfirmed" else ""
             attested = self.attested.get(row, ("", None))
             found.append(
@@ -181,9 +184,3 @@ class Substitution:
             "overlap": np.sqrt(2 * shared.sum(axis=1) / (theirs.sum(axis=1) + ours.sum() + 1)),
             "topical overlap": np.sqrt(shared @ topical / (ours.data @ topical + 1e-6)),
         }
-
-    def _spelled(self, row: int) -> str:
-        vocabulary, term = self.terms.inventory.vocabulary, int(self.candidates[row])
-        if self.wordings[row] == [vocabulary.words[word] for word in self.terms.inventory.words(term)]:
-            return lookup.spelling(self.terms.session, self.terms.inventory.key(term))
-        return join_tokens([vocabulary.spelling(word, 0.9) for word in vocabulary.translate(self.wordings[row])])

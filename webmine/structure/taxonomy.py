@@ -1,6 +1,6 @@
 """The taxonomy: verified broader pairs, as reviewed, between concepts. A concept is a sense with its equivalents."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from hashlib import blake2b
 from typing import NamedTuple
@@ -90,7 +90,11 @@ def _build(links: list[Link]) -> tuple[list[tuple], list[tuple]]:
             surest.setdefault((head.get(link.lower, link.lower), head.get(link.upper, link.upper)), link)
     numbers = {node: number for number, node in enumerate(sorted({node for edge in surest for node in edge}), 1)}
     edges = {(numbers[lower], numbers[upper]): link for (lower, upper), link in surest.items()}
-    kept = sorted(nx.transitive_reduction(without_cycles([*edges])).edges)
+    degree = Counter(number for edge in edges for number in edge)
+    twigs = {edge for edge in edges if degree[edge[0]] == 1}  # most edges, and none can be in a cycle or be implied
+    kept = sorted(
+        [*twigs, *nx.transitive_reduction(without_cycles([edge for edge in edges if edge not in twigs])).edges]
+    )
 
     members = defaultdict(list)
     for node in sorted({*head, *numbers}):

@@ -1,5 +1,6 @@
 """The part of a session's Evidence that says how terms are used, which loads much faster than all of it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +15,7 @@ from webmine.evidence.links import CHANNELS, DIRECT
 from webmine.evidence.spaces import Space
 from webmine.session import Session, arrays
 from webmine.session.evidence import finished_evidence
-from webmine.text import phrase_key
+from webmine.text import join_tokens, phrase_key
 
 _BLOCK = 4_096
 
@@ -70,6 +71,13 @@ class Terms:
     def habits(self, terms: np.ndarray) -> np.ndarray:
         """Vectors that are alike for terms with the same kinds of word around them."""
         return np.sqrt(self.usage[terms, : 2 * k.KINDS] / (2 * self.seen[terms, None] + 2))
+
+    def spelling(self, tokens: Sequence[str]) -> str:
+        """A phrase in its usual case. The session has that only for phrases with a verdict, and not for inflections."""
+        vocabulary = self.inventory.vocabulary
+        query = "SELECT text FROM phrases WHERE key = ? AND count > 0"
+        stored = self.session.db.execute(query, [join_tokens(tokens)]).fetchone()
+        return stored[0] if stored else join_tokens([vocabulary.spelling(n, 0.8) for n in vocabulary.translate(tokens)])
 
     def find(self, phrase: str) -> int | None:
         """The term of a phrase that the text has, in whatever case or inflection."""
