@@ -70,7 +70,7 @@ def _by_sense(chosen: Chosen) -> list[Link]:
         number = later.get((term.key, other.key))
         return term._replace(key=f"{term.key}\t{number}") if number else term  # No key holds a tab.
 
-    return [Link(sense(ours, theirs), sense(theirs, ours), *rest) for ours, theirs, *rest in chosen.links()]
+    return [Link(sense(link[0], link[1]), sense(link[1], link[0]), *link[2:]) for link in chosen.links()]
 
 
 def _hierarchy(chosen: Chosen, links: list[Link], concept_of: dict[Term, Term]) -> nx.DiGraph:
