@@ -14,27 +14,28 @@ from webmine.verdicts.support import ranks
 SHORTLIST = 15  # candidates of a frame whose head words get a verdict
 MOST_RULES = 8
 LEAST_SCORE = 0.5
+_HEAD_FEATURES = [f"{kind} heads" for kind in ("equivalent", "opposite", "sibling", "contrasted")]
 
 # A logistic regression, from `python -m fitting.frame_rules`.
-BIAS = -1.0
+BIAS = -1.38
 WEIGHTS = {
-    "shared pairs": 1.0,
-    "shared the other way round": -0.2,
-    "same fillers": 1.7,
-    "like fillers": 1.6,
-    "like fillers in the worse slot": 0.6,
-    "pronouns and numbers": -0.6,
-    "own pairs": -0.17,
-    "other's pairs": -0.38,
-    "same head and ending": 1.5,
-    "same ending": 0.9,
-    "same root": 0.6,
-    "turned round": 0.8,
-    "passive": 1.5,
-    "equivalent heads": 5.9,
-    "opposite heads": -6.0,
-    "sibling heads": -1.4,
-    "contrasted heads": -0.5,
+    "shared pairs": 0.75,
+    "shared the other way round": -0.38,
+    "same fillers": 2.18,
+    "like fillers": 1.13,
+    "like fillers in the worse slot": 0.48,
+    "pronouns and numbers": -0.18,
+    "own pairs": -0.07,
+    "other's pairs": -0.23,
+    "same head and ending": 1.72,
+    "same ending": 0.61,
+    "same root": 0.94,
+    "turned round": 0.53,
+    "passive": 3.04,
+    "equivalent heads": 4.88,
+    "opposite heads": -3.59,
+    "sibling heads": -2.59,
+    "contrasted heads": -0.34,
 }
 
 
@@ -52,12 +53,17 @@ def find_rules(slots: Slots) -> Rules:
         return Rules(*np.zeros((3, 0), np.int64))
     a, b, features = shortlist(slots)
     score = 1 / (1 + np.exp(-_logit(features)))
-    opposite = features["opposite heads"] > np.maximum(features["equivalent heads"], np.sqrt(0.15))
-    rows = np.flatnonzero((score >= LEAST_SCORE) & ~opposite)
+    rows = np.flatnonzero((score >= LEAST_SCORE) & ~_opposite(features))
     rows = rows[np.lexsort((-score[rows], a[rows]))]
     rows = rows[np.sort(np.unique(a[rows] << 32 | b[rows] % slots.size, return_index=True)[1])]
     rows = rows[ranks(a[rows]) < MOST_RULES]
     return Rules(a[rows], b[rows], score[rows])
+
+
+def _opposite(features: Features) -> np.ndarray:
+    """By the verdict, or by a hint in it where the two words are also often joined."""
+    chance, same = features["opposite heads"] ** 2, features["equivalent heads"] ** 2
+    return (chance > np.maximum(same, 0.1)) | ((chance > 0.03) & (features["contrasted heads"] > 1.2))
 
 
 def shortlist(slots: Slots) -> tuple[np.ndarray, np.ndarray, Features]:
@@ -75,16 +81,14 @@ def _head_features(slots: Slots, a: np.ndarray, b: np.ndarray) -> Features:
     """The verdict model's view of two different head words."""
     heads, stems = np.sort(slots.head_terms[np.column_stack([a, b])], axis=1), slots.evidence.inventory.stems
     rows = np.flatnonzero((heads[:, 0] >= 0) & (stems[heads[:, 0]] != stems[heads[:, 1]]))
-    chances = np.zeros((len(a), len(RELATIONS)), np.float32)
     keys, which = np.unique(heads[rows, 0] << 32 | heads[rows, 1], return_inverse=True)
-    pairs = np.column_stack(np.divmod(keys, 1 << 32))
-    if len(pairs):
-        chances[rows] = judge(slots.evidence, pairs).probabilities[which]
-    relations = ("equivalent", "opposite", "sibling")
-    features = {f"{relation} heads": np.sqrt(chances[:, RELATIONS.index(relation)]) for relation in relations}
-    contrast = np.zeros(len(a))
-    contrast[rows] = _contrast(slots.evidence, pairs)[which]
-    return features | {"contrasted heads": contrast}
+    columns = np.zeros((len(_HEAD_FEATURES), len(a)))
+    if len(keys):
+        pairs = np.column_stack(np.divmod(keys, 1 << 32))
+        chances = dict(zip(RELATIONS, judge(slots.evidence, pairs).probabilities.T, strict=True))
+        verdicts = np.sqrt([chances["equivalent"], chances["opposite"], chances["sibling"]])
+        columns[:, rows] = np.vstack([verdicts, _contrast(slots.evidence, pairs)])[:, which]
+    return dict(zip(_HEAD_FEATURES, columns, strict=True))
 
 
 def _contrast(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:

@@ -42,7 +42,7 @@ def _is_attested(compare: Comparer, pairs: np.ndarray) -> bool:
         support >= max(LEAST_SUPPORT, LEAST_SHARE * len(pairs))
         and compared.contrasted.mean() <= MOST_CONTRASTED
         and np.median(compared.usage) >= SAME_CLASS
-        and np.median(compared.syntax) >= 1.25 * compare.bar
+        and np.median(compared.syntax) >= compare.bar
     )
 
 
