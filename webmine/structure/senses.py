@@ -7,16 +7,17 @@ since "fern" and "organism" are used too differently to meet otherwise. The rest
 import numpy as np
 
 from webmine.evidence.loops import compiled, in_blocks, step
-from webmine.structure.graph import BROADER, Graph, edge_between
+from webmine.structure.graph import BROADER, NARROWER, Graph, edge_between
 
 COMMONEST = 40_000  # Rarer terms are taken to have one sense.
 MOST_SENSES = 7
-SAMPLE = (8, 3, 12, 24, 14, 0, 0)  # alternatives that are clustered, for each of `RELATIONS`
+SAMPLE = (8, 3, 14, 24, 28, 0, 0)  # alternatives that are clustered, for each of `RELATIONS`
 TOPIC_SHARE = 0.7  # of the likeness of two alternatives; the rest is their syntax
-LINKED = 0.3  # added to it if a verdict relates them
+LINKED = 0.5  # added to it, times the score, if a verdict relates them
 ALIKE = 0.2  # the mean likeness from which two clusters are one
 SHARED = 0.3  # the share of a cluster's members that must be under a broader term, to join that term's cluster
-LEAST_WEIGHT = 1.2  # the sum of scores that makes a cluster a sense
+LEAST_WEIGHT = 0.9  # the sum of verified scores that makes a cluster a sense
+VAGUE = 0.004  # Terms are numbered by frequency, and this share at the top say too little to set a sense apart.
 _SCALE = 250  # Vectors are held as bytes.
 
 
@@ -83,7 +84,8 @@ def _likeness(graph: Graph, vectors: np.ndarray, a: int, b: int) -> float:
     product = np.int32(0)
     for at in range(vectors.shape[1]):
         product = np.int32(product + np.int32(vectors[a, at]) * np.int32(vectors[b, at]))
-    return product / _SCALE**2 + LINKED * (edge_between(graph.offsets, graph.alternative, max(a, b), min(a, b)) >= 0)
+    edge = edge_between(graph.offsets, graph.alternative, max(a, b), min(a, b))
+    return product / _SCALE**2 + (LINKED * graph.score[edge] if edge >= 0 else 0)
 
 
 @compiled
@@ -109,14 +111,22 @@ def _clustered(likeness: np.ndarray) -> np.ndarray:
 
 @compiled
 def _joined(graph: Graph, sample: np.ndarray, cluster: np.ndarray) -> np.ndarray:
-    """The clusters, each merged with that of the broader term that most of its members are under."""
+    """The clusters, each merged with that of the broader term that most of its members are under.
+
+    That term must speak for its own cluster too: "product" lies among computers, but does not make pears one of them.
+    """
     size, members, broader = len(sample), graph.alternative[sample], graph.relation[sample] == BROADER
-    under, voters = np.zeros((size, size), np.int32), np.zeros(size, np.int32)
+    under, voters, tops = np.zeros((size, size), np.int32), np.zeros(size, np.int32), np.zeros(size, np.int32)
     for i in range(size):
         voters[cluster[i]] += 1
+        tops[cluster[i]] += broader[i]
         for j in range(size):
             edge = edge_between(graph.offsets, graph.alternative, members[i], members[j]) if broader[j] else -1
-            under[cluster[i], j] += edge >= 0 and graph.relation[edge] == BROADER and cluster[j] != cluster[i]
+            under[cluster[i], j] += edge >= 0 and graph.relation[edge] == BROADER
+    for j, own in enumerate(cluster):
+        speaks = 2 * tops[own] >= voters[own] or 2 * under[own, j] >= voters[own] - tops[own]
+        for group in range(size):
+            under[group, j] *= speaks and group != own
     joined = cluster.copy()
     for group in range(size):
         above = under[group].argmax()
@@ -129,14 +139,25 @@ def _joined(graph: Graph, sample: np.ndarray, cluster: np.ndarray) -> np.ndarray
 
 @compiled
 def _numbered(graph: Graph, sample: np.ndarray, cluster: np.ndarray) -> np.ndarray:
-    """Each item's sense. A cluster that is too slight, or has no verified member, is none."""
-    weight, verified = np.zeros(len(sample)), np.zeros(len(sample), np.bool_)
+    """Each item's sense. A cluster with too few telling pairs is none, nor is one of narrower terms alone.
+
+    If the first sense has no broader term, a cluster of little else is not another sense but what the first lacks.
+    """
+    size, vague = len(sample), VAGUE * len(graph.offsets)
+    weight, telling, tops, members = np.zeros(size), np.zeros(size), np.zeros(size), np.zeros(size)
+    kinds = np.zeros(size)
     for at, edge in enumerate(sample):
-        weight[cluster[at]] += graph.score[edge]
-        verified[cluster[at]] |= graph.verified[edge]
-    numbers, count = np.zeros(len(sample), np.int8), 0
-    for group in _falling(weight):
-        if count == 0 or (count < MOST_SENSES and verified[group] and weight[group] >= LEAST_WEIGHT):
+        weight[cluster[at]] += graph.score[edge] * (1 + graph.verified[edge])
+        telling[cluster[at]] += graph.score[edge] * (graph.verified[edge] and graph.alternative[edge] + 1 > vague)
+        tops[cluster[at]] += graph.relation[edge] == BROADER
+        kinds[cluster[at]] += graph.relation[edge] == NARROWER
+        members[cluster[at]] += 1
+    ranked, numbers, count = _falling(weight), np.zeros(size, np.int8), 1
+    numbers[ranked[0]], headless = 1, tops[ranked[0]] == 0
+    for group in ranked[1:]:
+        if headless and 2 * tops[group] > members[group]:
+            numbers[group], headless = 1, False
+        elif count < MOST_SENSES and telling[group] >= LEAST_WEIGHT and members[group] > max(kinds[group], 2):
             count += 1
             numbers[group] = count
     return numbers[cluster]
