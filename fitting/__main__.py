@@ -17,6 +17,7 @@ from webmine.language import load_language
 from webmine.records import RELATIONS
 from webmine.verdicts.model import WEIGHTS, Model
 
+MOST_EXAMPLES = {"whole corpus": 1_000_000, "small corpora": 40_000, "crawls": 25_000}  # from one text
 BINS = (0.15, 0.3, 0.5, 0.7, 0.9, 1.01)
 
 
@@ -46,11 +47,12 @@ def main() -> None:
 
     language, index = load_language(), Index(arguments.index)
     wordnet, gold = WordNet(arguments.wordnet, language), gold_pairs(arguments.gold)
-    made = defaultdict(list)
+    made, random = defaultdict(list), np.random.default_rng(0)
     with TemporaryDirectory() as folder:
         crawls = texts.crawls(index, arguments.index, arguments.crawl or Path(folder, "crawl.db"), language, wordnet)
         for name, evidence in chain(crawls, texts.parts(index, language), texts.whole(index, language)):
-            made[name].append(make_examples(evidence, wordnet, gold))
+            examples = make_examples(evidence, wordnet, gold)
+            made[name].append(examples.take(random.permutation(len(examples.weight))[: MOST_EXAMPLES[name]]))
             print(f"{name}: {len(evidence):,} terms, {len(made[name][-1].weight):,} examples", flush=True)
     examples = joined([*chain.from_iterable(made.values())])
     if not arguments.reserve:

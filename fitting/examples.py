@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitting.wordnet import UNCONFIRMED, Entry, WordNet, held_out, reserved, targets
+from fitting.wordnet import EQUIVALENT, UNCONFIRMED, Entry, WordNet, held_out, reserved, targets
 from webmine.evidence import Evidence
 from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
 from webmine.verdicts import propose
 from webmine.verdicts.features import Features
 
 NEGATIVES_KEPT = 0.35  # of the candidates that WordNet does not relate; their weight makes up for the rest
-MISSED_WEIGHT = 0.3  # of related pairs that were no candidates, which `verify` may be given all the same
-RANDOM_WEIGHT = 4.0
+MISSED_WEIGHT = 0.15  # of related pairs that were no candidates, which `verify` may be given all the same
+RANDOM_WEIGHT = 2.0
 
 
 class Examples(NamedTuple):
@@ -78,7 +78,7 @@ def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozens
             continue
         same = bool(entries[a].senses & entries[b].senses)
         target = targets(entries[a], entries[b], same and _respelled(keys[a], keys[b]))
-        if _misfit(entries[a], entries[b], linked[a], linked[b]):
+        if _misfit(entries[a], entries[b], linked[a], linked[b]) or (target[EQUIVALENT] and _clipped(keys[a], keys[b])):
             target = np.eye(len(target), dtype=np.float32)[UNCONFIRMED]
         spellings = (frozenset((x, y)) for x in entries[a].bases for y in entries[b].bases)
         free = frozenset((stems[a], stems[b])) not in barred and not any(spelling in gold for spelling in spellings)
@@ -108,6 +108,12 @@ def _misfit(a: Entry, b: Entry, a_linked: bool, b_linked: bool) -> bool:
     """Whether one term has a function word that the other would need too: "rely on" cannot stand for "depend"."""
     (a_opens, a_closes), (b_opens, b_closes) = a.links or (False, False), b.links or (False, False)
     return a_opens != b_opens or (a_closes != b_closes and (a_opens or (b_linked if a_closes else a_linked)))
+
+
+def _clipped(a: str, b: str) -> bool:
+    """Whether one term is part of the other. "Tube" may mean "electron tube", but it is no safe stand-in."""
+    short, long = sorted((a.replace("-", " ").split(), b.replace("-", " ").split()), key=len)
+    return len(short) < len(long) and {word[:5] for word in short} <= {word[:5] for word in long}
 
 
 def _respelled(a: str, b: str) -> bool:

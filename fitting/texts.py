@@ -18,8 +18,8 @@ from webmine.workers import open_executor
 
 Fitted = tuple[str, Evidence]
 
-PART_TOKENS = (5_000_000, 1_200_000, 1_200_000, 1_200_000, 300_000, 300_000, *[30_000] * 12)
-CRAWL_SIZES = (120, 60, 30, 30, 15, 15, *[5] * 6)  # visits that are read together
+PART_TOKENS = (4_000_000, 1_200_000, 1_200_000, 300_000, *[40_000] * 6, *[10_000] * 16)
+CRAWL_SIZES = (30, 10, 3, 3, 1, 1)  # visits that are read together
 QUERIES_A_SEED = 200
 
 

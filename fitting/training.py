@@ -8,6 +8,9 @@ from fitting.examples import Examples
 from webmine.verdicts.model import REVERSED, Model, squash
 
 BATCH = 512
+TERM_FEATURES = (
+    60  # The first directed features describe one term, and are dropped more, lest terms be learnt by heart.
+)
 # People ask how similar two phrases are when they seem related, so that output is fitted mostly on related pairs.
 SIMILARITY_WEIGHTS = np.array([2, 1, 1, 1, 1, 6, 0.15], np.float32)  # by relation
 
@@ -15,11 +18,12 @@ SIMILARITY_WEIGHTS = np.array([2, 1, 1, 1, 1, 6, 0.15], np.float32)  # by relati
 def train(
     examples: Examples,
     *,
-    hidden: tuple[int, int] = (192, 64),
-    epochs: int = 8,
+    hidden: tuple[int, int] = (256, 64),
+    epochs: int = 6,
     rate: float = 2e-3,
-    decay: float = 0.1,
+    decay: float = 0.5,
     dropout: float = 0.1,
+    term_dropout: float = 0.25,
     seed: int = 0,
 ) -> Model:
     random = np.random.default_rng(seed)
@@ -45,7 +49,9 @@ def train(
     speeds, sizes = ([np.zeros_like(weight) for weight in weights] for _ in range(2))
     steps = epochs * (len(examples.weight) // BATCH)
     order = np.concatenate([random.permutation(len(examples.weight)) for _ in range(epochs)])
-    masks = (random.random((64 * BATCH, inputs)) >= dropout).astype(np.float32) / (1 - dropout)
+    dropped = np.full(len(shared_mean) + len(mean), dropout, np.float32)
+    dropped[len(shared_mean) :][:TERM_FEATURES] = term_dropout
+    masks = (random.random((64 * BATCH, len(dropped))) >= dropped) / (1 - dropped)
     for step in range(steps):
         batch = examples.take(order[step * BATCH : (step + 1) * BATCH])
         at = random.integers(len(masks) - BATCH)

@@ -319,7 +319,7 @@ def test_a_missing_extra_is_named_before_any_reading(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
     (tmp_path / "a.txt").write_text("Rye.")
     (tmp_path / "z.pdf").write_text(pdf(["Oats."]))
-    with pytest.raises(WebmineError, match=r"z\.pdf needs an extra: pip install 'webmine\[documents\]'"):
+    with pytest.raises(WebmineError, match=r"z\.pdf needs an extra.*pip install '.\[documents\]'"):
         next(read_documents(tmp_path))
 
 

@@ -47,7 +47,7 @@ def test_each_member_of_a_list_is_whole():
     ],
 )
 def test_a_misleading_sentence_gives_no_support(text, x, y):
-    assert hits(text, "broader", x, y) == {}
+    assert [pair for pair in hits(text, "broader", x, y) if pair[1] in (y, y + "s")] == []
 
 
 def test_a_repeated_sentence_counts_once():

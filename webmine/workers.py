@@ -30,7 +30,7 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise WebmineError("--scheduler needs Dask: pip install 'webmine[dask]'") from error
+        raise WebmineError("--scheduler needs Dask. In webmine's folder: pip install '.[dask]'") from error
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -6,7 +6,7 @@ import numpy as np
 
 from webmine.evidence import kinds as k
 from webmine.evidence.loops import compiled, step
-from webmine.evidence.vocabulary import PLURAL, Traits
+from webmine.evidence.vocabulary import EDGE, LOOKS_PLURAL, Traits
 from webmine.text.passages import CAPITAL, GLUED
 
 BOUNDARY = 0.5  # the strength from which a gap is a boundary
@@ -42,7 +42,11 @@ def mark(ids: np.ndarray, flags: np.ndarray, traits: Traits) -> Marked:
         named[at] = flags[at] & CAPITAL and (before != k.END or traits.capital[word] > 0.5)
         if kinds[at] != k.NOMINAL:
             continue
-        after_plural = before == k.NOMINAL and traits.form[ids[at - 1]] == PLURAL
+        after_plural = (
+            before == k.NOMINAL
+            and traits.roles[ids[at - 1]] & LOOKS_PLURAL != 0
+            and traits.modifying[ids[at - 1]] < 0.6
+        )
         verbal = 0.0
         if not (named[at] or joined[at] or joined[at + 1]):
             verbal = _verbal_here(traits.verbal[word], before, kinds[at + 1], after_plural)
@@ -52,8 +56,9 @@ def mark(ids: np.ndarray, flags: np.ndarray, traits: Traits) -> Marked:
             strength[at] = 0
             named[at] |= named[at - 1]
         elif before == k.NOMINAL or before == k.VERBAL:
+            edge = (traits.roles[word] | traits.roles[ids[at - 1]]) & EDGE != 0
             title = named[at] and not named[at - 1] and traits.modifying[ids[at - 1]] < 0.7
-            strength[at] = max(verbal, last, 0.8 * (after_plural and not named[at]), 0.6 * title)
+            strength[at] = max(verbal, last, 0.8 * (after_plural and not named[at]), 0.6 * title, edge)
         last = verbal
     return Marked(ids, named, joined, kinds, strength)
 
@@ -66,8 +71,10 @@ def _verbal_here(verbal: float, before: int, after: int, after_plural: bool) -> 
         odds = 0.02 if before != k.DETERMINER else 0.2
     elif before == k.MODAL or before == k.SUBJECT:
         odds = 20.0
-    elif before == k.INFINITIVE or after_plural:
-        odds = 4.0
+    elif after_plural:
+        odds = 8.0
+    elif before == k.INFINITIVE or before == k.ADVERB:
+        odds = 3.0
     elif before == k.PREPOSITION:
         odds = 0.4
     if k.DEFINITE <= after <= k.DETERMINER or after == k.OBJECT:

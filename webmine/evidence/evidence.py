@@ -195,7 +195,7 @@ def _read(
 ) -> Reading:
     """Hits for all terms, and contexts for those that are not `known`."""
     traits, first = inventory.vocabulary.traits, len(known.usage) if known else 0
-    share = np.where(np.arange(len(inventory)) < first, 0, w.WINDOWS_PER_TERM / inventory.expected).astype(np.float32)
+    share = w.window_shares(inventory.expected, first)
     work = partial(_read_portion, traits, inventory.lookup, compile_patterns(language, inventory.vocabulary), share)
     usage, hits, loose = np.zeros((len(inventory), w.USAGES), np.float32), [], []
     for portion_hits, portion_windows, portion_usage in workers.map("Reading contexts and templates", work, parts):

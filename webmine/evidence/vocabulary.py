@@ -19,7 +19,7 @@ from webmine.text.passages import CAPITAL, UPPER
 RARE, NUMBER = 1, 2  # stand-ins, after 0 for a sentence's end
 STAND_INS = ["", "<rare>", "<number>"]
 
-SORTAL, EXCLUSION, GENITIVE, LOOKS_PLURAL = 1, 2, 4, 8  # roles
+SORTAL, EXCLUSION, GENITIVE, LOOKS_PLURAL, EDGE = 1, 2, 4, 8, 16  # roles
 BASE, PLURAL, PAST, PARTICIPLE, GERUND, COMPARATIVE, SUPERLATIVE = range(1 + len(FORMS))  # forms
 
 # Columns of the counts: the kind before a word, the kind after it, then these.
@@ -98,7 +98,9 @@ def learn_vocabulary(
     traits = _traits(company, kinds)
     for role, members in (SORTAL, language.sortals), (EXCLUSION, language.exclusions), (GENITIVE, language.genitives):
         traits.roles[[numbers[word] for word in members if word in numbers]] |= role
+    traits.roles[[numbers[word] for word in language.slot_edges]] |= EDGE
     _find_bases(words, numbers, traits, company, language)
+    _pool_leanings(traits, company)
     return Vocabulary(words, traits)
 
 
@@ -128,18 +130,32 @@ def _count_company(ids: np.ndarray, flags: np.ndarray, kinds: np.ndarray) -> np.
     return company
 
 
-def _traits(company: np.ndarray, kinds: np.ndarray) -> Traits:
+def _leanings(company: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How often each word has a verb's company, and a noun's."""
     before, after = company[:, : k.KINDS].T, company[:, k.KINDS : 2 * k.KINDS].T
-    determined = before[k.DEFINITE : k.POSSESSIVE + 1].sum(axis=0)
     as_verb = before[[k.MODAL, k.SUBJECT]].sum(axis=0) + before[[k.AUXILIARY, k.INFINITIVE]].sum(axis=0) / 2
-    as_verb += after[[k.DEFINITE, k.INDEFINITE, k.DETERMINER, k.OBJECT]].sum(axis=0)
-    as_noun = determined + (before[k.PREPOSITION] + after[k.AUXILIARY] + after[k.MODAL]) / 2
-    verbal, capital = as_verb / (as_verb + as_noun + 1), company[:, CAPITALS] / np.maximum(company[:, INSIDE], 1)
-    modifying = (company[:, MODIFYING] + 0.3) / (determined + 1)
-    verbal[RARE] = modifying[RARE] = capital[RARE] = 0
+    as_verb += after[[k.DEFINITE, k.INDEFINITE, k.DETERMINER, k.OBJECT]].sum(axis=0) + before[k.ADVERB] / 2
+    as_noun = before[k.DEFINITE : k.POSSESSIVE + 1].sum(axis=0)
+    return as_verb, as_noun + (before[k.PREPOSITION] + after[k.AUXILIARY] + after[k.MODAL]) / 2
+
+
+def _traits(company: np.ndarray, kinds: np.ndarray) -> Traits:
+    (as_verb, as_noun), inside = _leanings(company), np.maximum(company[:, INSIDE], 1)
+    verbal, capital = (as_verb + 0.2) / (as_verb + as_noun + 2), company[:, CAPITALS] / inside
+    modifying = (company[:, MODIFYING] + 0.3) / (company[:, k.DEFINITE : k.POSSESSIVE + 1].sum(axis=1) + 1)
+    verbal[RARE], modifying[RARE], capital[RARE] = 0.05, 0, 0
     blank, same = np.zeros(len(kinds), np.uint8), np.arange(len(kinds), dtype=np.int32)
-    upper = company[:, UPPERS] / np.maximum(company[:, INSIDE], 1)
-    return Traits(before.sum(axis=0), kinds, blank, blank.copy(), same, same.copy(), verbal, modifying, capital, upper)
+    count, upper = company[:, : k.KINDS].sum(axis=1), company[:, UPPERS] / inside
+    return Traits(count, kinds, blank, blank.copy(), same, same.copy(), verbal, modifying, capital, upper)
+
+
+def _pool_leanings(traits: Traits, company: np.ndarray) -> None:
+    """A word with little evidence of its own leans as its inflections do. Only verbs have a past or a gerund."""
+    as_verb, as_noun = _leanings(company)
+    conjugated = (traits.form >= PAST) & (traits.form <= GERUND)
+    verbs, nouns = (np.bincount(traits.stem, cues, len(cues)) for cues in (as_verb + conjugated, as_noun))
+    family = ((verbs + 0.2) / (verbs + nouns + 2))[traits.stem]
+    traits.verbal[NUMBER:] = ((as_verb + 2 * family) / (as_verb + as_noun + 2))[NUMBER:]
 
 
 def _find_bases(

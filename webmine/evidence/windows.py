@@ -17,6 +17,7 @@ RIGHT_CONTENT = LEFT_CONTENT + CONTENT_WORDS
 WIDTH = RIGHT_CONTENT + CONTENT_WORDS
 CONTEXT_WORDS = 1 << 16  # only the commonest words are told apart in a window
 WINDOWS_PER_TERM = 4_000
+MOST_WINDOWS = 50_000_000  # in all, which bounds memory whatever the size of the text
 
 # Columns of a term's usage: the kind before it, the kind after it, then these.
 SEEN, NAMED, PLURALS, INFLECTED, AS_VERB, CLOSED, BEFORE_GENITIVE = range(2 * k.KINDS, 2 * k.KINDS + 7)
@@ -33,6 +34,14 @@ class Windows:
 
 
 Loose = tuple[np.ndarray, np.ndarray, np.ndarray]  # windows in the order of the text: term, words, sentence
+
+
+def window_shares(expected: np.ndarray, first: int) -> np.ndarray:
+    """The share of its occurrences that each term keeps. Terms before `first` keep none."""
+    most = float(WINDOWS_PER_TERM)
+    while np.minimum(expected[first:], most).sum() > MOST_WINDOWS:
+        most *= 0.9
+    return np.where(np.arange(len(expected)) < first, 0, most / expected).astype(np.float32)
 
 
 def group_windows(parts: list[Loose], terms: int) -> Windows:

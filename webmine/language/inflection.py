@@ -31,7 +31,7 @@ class Inflection:
         self._irregular: dict[str, dict[str, str]] = {
             form: dict(pair.split(":") for pair in rules.get("irregular", {}).get(form, "").split()) for form in FORMS
         }
-        self._plural_ending = self.inflect("", "plural")
+        self._plural_look = re.compile(rules.get("plural_look", "$^"))
 
     def article(self, phrase: str) -> str:
         return self.articles.get("vowel" if self._vowel_sound.match(phrase) else "consonant", "")
@@ -47,8 +47,8 @@ class Inflection:
         return next((old.sub(new, word, count=1) for old, new in self._usual[form] if old.search(word)), word)
 
     def looks_plural(self, word: str) -> bool:
-        """Whether the plainest rule could have made this word, for texts too small to hold its singular."""
-        return word in self._invariant or (word.endswith(self._plural_ending) and word not in self._uninflected)
+        """For texts too small to hold the word's singular."""
+        return word in self._invariant or bool(self._plural_look.search(word) and word not in self._uninflected)
 
     @lru_cache(CACHED_WORDS)  # noqa: B019 (A crawl meets the same words wave after wave.)
     def forms(self, word: str) -> list[tuple[Form, str]]:

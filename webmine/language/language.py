@@ -69,6 +69,16 @@ class Language:
         parts = {part for t in self.templates for wording in t.wordings for part in wording if isinstance(part, str)}
         return {*self.word_classes, *(token for part in parts for token in tokenize(part))}
 
+    @cached_property
+    def slot_edges(self) -> set[str]:
+        """The words that stand just outside a template's slots, as "called" does in "called X or Y"."""
+        edges = set()
+        for wording in (wording for template in self.templates for wording in template.wordings):
+            slots = [at for at, part in enumerate(wording) if isinstance(part, Slot)]
+            for part in (*wording[: slots[0]][-1:], *wording[slots[-1] + 1 :][:1]):
+                edges.update(tokenize(str(part)) if part != ARTICLE else ())
+        return edges
+
     def is_function_word(self, token: str) -> bool:
         return token in self.word_classes
 

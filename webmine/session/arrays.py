@@ -13,6 +13,17 @@ from webmine.session.file import Session
 PART_BYTES = 1 << 26
 
 
+class _Parts:
+    """An array's parts as one file, so that NumPy reads them straight into place, with no copy of the whole."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        rows = session.db.execute("SELECT rowid FROM arrays WHERE name = ? ORDER BY part", [name]).fetchall()
+        self._blobs = [session.db.conn.blobopen("arrays", "data", row, readonly=True) for (row,) in rows]
+
+    def read(self, size: int) -> bytes:
+        return next((data for blob in self._blobs if (data := blob.read(size))), b"")
+
+
 def save(session: Session, name: str, value: Any) -> None:
     """Store an array, a number, a sparse matrix, a list of words or of arrays, or a record of those."""
     if isinstance(value, csr_array):
@@ -44,9 +55,8 @@ def load(session: Session, name: str, kind: Any) -> Any:
         return load(session, name, np.ndarray).tobytes().decode().split("\n")
     if get_origin(kind) is list:
         return [load(session, f"{name}/{at}", get_args(kind)[0]) for at in range(load(session, name, int))]
-    parts = session.db.execute("SELECT data FROM arrays WHERE name = ? ORDER BY part", [name])
     try:
-        array = np.load(io.BytesIO(b"".join(data for (data,) in parts)))
+        array = np.lib.format.read_array(_Parts(session, name))
     except (ValueError, EOFError) as error:
         raise WebmineError(f"{session.path} is corrupt: its array {name} cannot be read.") from error
     return int(array) if kind is int else array

@@ -12,7 +12,7 @@ from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, INDIRECT, template_
 from webmine.evidence.sparse import unit_rows
 from webmine.language import FAMILIES
 from webmine.verdicts.overlaps import block_totals, dots, entries, meetings, shared_contexts
-from webmine.verdicts.spelling import compare_spellings, spellings
+from webmine.verdicts.spelling import compare_spellings, cores, spellings
 
 # What each group of features gives: columns that hold both ways, those of a towards b, and those of b towards a.
 Columns = tuple[list[np.ndarray], list[np.ndarray], list[np.ndarray]]
@@ -37,14 +37,15 @@ class Features:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         reading, likeness, links = evidence.reading, evidence.likeness, evidence.links
+        self.spellings = spellings(evidence)
+        self.cores = cores(self.spellings)
         shares = reading.usage / np.maximum(evidence.seen, 1)[:, None]
-        spaces = likeness.syntax.vectors, likeness.topic.vectors, links.company
+        spaces = likeness.syntax.vectors, likeness.topic.vectors, links.company[self.cores]
         self.spaces = [vectors.astype(np.float32) for vectors in spaces]
         self.spaces += [unit_rows(np.sqrt(shares[:, side : side + k.KINDS])) for side in (0, k.KINDS)]
         self.spaces += [unit_rows(self.spaces[0][:, :48]), unit_rows(self.spaces[1][:, :32])]  # the coarse picture
         self.member, self.category = links.member.astype(np.float32), links.category.astype(np.float32)
         self.views = [(view, block_totals(*_arrays(view))) for view in (reading.syntax, reading.topic, reading.frames)]
-        self.spellings = spellings(evidence)
         self.heads = evidence.vocabulary.traits.lemma[evidence.inventory.tokens[evidence.inventory.offsets[1:] - 1]]
         self.families = np.array([*(_FAMILIES.index(t.family) for t in evidence.language.templates), 0])
         self.groups = template_groups(evidence.language)
@@ -54,7 +55,10 @@ class Features:
     def __call__(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Three matrices with a row for each pair, as in `Columns`."""
         a, b = a.astype(np.int32), b.astype(np.int32)
-        groups = [read(a, b) for read in (self._likeness, self._contexts, self._hits, self._paths, self._spelling)]
+        # "Larger than" fills no template, but what is known of "larger" holds for it.
+        apart = self.cores[a] != self.cores[b]
+        x, y = np.where(apart, self.cores[a], a), np.where(apart, self.cores[b], b)
+        groups = [self._likeness(a, b), self._contexts(a, b), self._hits(x, y), self._paths(x, y), self._spelling(a, b)]
         shared, forward, backward = (
             np.concatenate(
                 [part.reshape(len(a), -1) for group in groups for part in group[n]], axis=1, dtype=np.float32
@@ -66,9 +70,14 @@ class Features:
     def _of_terms(self, shares: np.ndarray) -> Iterator[np.ndarray]:
         evidence, spelled = self.evidence, self.spellings
         seen, nearest = evidence.seen, evidence.likeness.neighbours
-        totals = evidence.links.totals
+        totals = evidence.links.totals[self.cores]
         hits = np.column_stack([totals[:, 0, 0], totals[:, 1, 0], totals.sum(axis=1)[:, 1:]])
-        yield from (np.log1p(seen), np.sqrt(shares[:, _USAGES]), np.log1p(hits), np.sqrt(hits / (seen[:, None] + 5)))
+        yield from (
+            np.log1p(seen),
+            np.sqrt(shares[:, _USAGES]),
+            np.log1p(hits),
+            np.sqrt(hits / (seen[self.cores, None] + 5)),
+        )
         yield np.log((seen + 1) / (seen.sum() + 1))
         yield from (nearest.similarity[:, 0], nearest.similarity[:, :8].mean(axis=1), nearest.similarity[:, -1])
         yield np.log1p(seen) - np.log1p(seen[nearest.terms[:, :8]]).mean(axis=1)
