@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("index", type=Path)
     parser.add_argument("seeds", type=Path)
     parser.add_argument("--seconds", type=float, default=30)
-    parser.add_argument("--snippets", type=int, nargs="+", default=[10, 30])
+    parser.add_argument("--snippets", type=int, nargs="+", default=[3, 10, 30])
     given = parser.parse_args()
     seeds, table = read_seeds(given.seeds), []
     with tempfile.TemporaryDirectory() as folder:

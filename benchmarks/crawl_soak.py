@@ -72,6 +72,7 @@ def main() -> None:
         ((integrity,),) = rows(soaked, "PRAGMA integrity_check")
     peaks = [memory[stored * 5 // queries == fifth].max() for fifth in range(5)]
     faults = ", ".join(f"{count:,} {fault}" for fault, count in sorted(log["faults"].items()))
+    agreement = "identical" if exports[0] == exports[1] else "different"
     save(
         "crawl_soak",
         "A crawl through failures and kills",
@@ -84,8 +85,7 @@ command resumed it. It is compared with an unbroken run against a server that ne
 |---|--:|
 | Stored answers that differ | {differing:,} |
 | Failures stored as a zero | {false_zeros:,} |
-| Exports (`--all --min-score 0`, {len(exports[0]):,} rows) | {"identical" if exports[0] == exports[1] else "different"}
-|
+| Exports (`--all --min-score 0`, {len(exports[0]):,} rows) | {agreement} |
 | `PRAGMA integrity_check` | {integrity} |
 | Peak resident MB of the unbroken run, in each fifth of its queries | {", ".join(f"{peak:.0f}" for peak in peaks)} |
 """,

@@ -173,6 +173,13 @@ def test_with_no_seed_it_picks_its_own_also_inside_an_event_loop(index, tmp_path
     assert rows(tmp_path / "run.db", "SELECT count(*) FROM frontier WHERE depth = 0") == [(12,)]
 
 
+def test_a_budget_of_disk_leaves_out_the_evidence_and_keeps_the_results(index, tmp_path):
+    report = webmine.crawl(tmp_path / "run.db", SEEDS, source=index, max_megabytes=0.3)
+    assert report.stopped == "the budget of disk space is spent"
+    assert report.summary.pairs["verified"] > 0
+    assert (tmp_path / "run.db").stat().st_size < 0.6e6
+
+
 def test_a_seed_that_the_text_lacks_ends_the_crawl(cli, index, tmp_path):
     result = cli("crawl", tmp_path / "run.db", "--file", "-", "--source", index, input="zyzzyva\n")
     assert "no phrase is left to visit" in result.stderr

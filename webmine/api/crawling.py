@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SNIPPETS, MAX_SNIPPETS = 1_000, 10_000
 MAX_SEEDS = 1_000_000
+EVIDENCE_GROWTH = 15  # how many times larger its Evidence may make a session
 
 
 class CrawlReport(NamedTuple):
@@ -98,7 +99,8 @@ def crawl(
         except KeyboardInterrupt:  # It ends the asking; a second one also ends the judging.
             ending = "interrupted", False, 0, []
         if not is_up_to_date(opened, language):
-            _recompute(opened, language, progress)
+            lean = max_megabytes is not None and EVIDENCE_GROWTH * opened.size() > max_megabytes * 1e6
+            _recompute(opened, language, progress, lean=lean)
         queries, requests = (now - then for now, then in zip(totals(opened), before, strict=True))
         return CrawlReport(queries, requests, monotonic() - began, *ending, summarise(opened))
 
@@ -122,11 +124,11 @@ def status(session: str | Path) -> Summary:
         return summarise(opened)
 
 
-def _recompute(session: Session, language: "Language", progress: Progress) -> list[str]:
+def _recompute(session: Session, language: "Language", progress: Progress, *, lean: bool = False) -> list[str]:
     from webmine.gather.replay import lacking_queries, recompute
 
     lacking = run(lacking_queries(session, language, session.setting("snippets", DEFAULT_SNIPPETS)))
-    recompute(session, language, lacking, progress)
+    recompute(session, language, lacking, progress, lean=lean)
     return list(dict.fromkeys(query for queries in lacking.values() for query in queries))
 
 

@@ -18,9 +18,9 @@ from webmine.structure.variant_verdicts import overruled, rule_support, with_var
 from webmine.structure.variants import find_variants
 from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
 
-DOUBTS, SIBLINGS, LEADS = 20, 2, 12  # the most for one phrase
+DOUBTS, SIBLINGS, LEADS = 30, 2, 12  # the most for one phrase
 COMMON_TERMS = 1_000  # that join a shortlist's, to compare them with
-LEAST_DOUBT = 0.1  # a pair less likely than this to be related is settled
+LEAST_DOUBT = 0.05  # a pair less likely than this to be related is settled
 
 
 @dataclass

@@ -40,18 +40,26 @@ def is_up_to_date(session: Session, language: Language) -> bool:
     return session.setting("recomputed") == _state(session, language)
 
 
-def recompute(session: Session, language: Language, lacking: Collection[str], progress: Progress) -> None:
+def recompute(
+    session: Session, language: Language, lacking: Collection[str], progress: Progress, *, lean: bool
+) -> None:
     """Mined results, then crawled ones, then those of `verify`; the later take the place of the earlier.
 
-    `lacking` are visited phrases whose queries are not all there.
+    `lacking` are visited phrases whose queries are not all there. A `lean` run stores no Evidence.
     """
     session.set("recomputed", None)
     mined = rejudge(session, language, progress)
-    recompute_asked(session, language, lacking, progress, replace=not mined)
+    recompute_asked(session, language, lacking, progress, replace=not mined, lean=lean)
 
 
 def recompute_asked(
-    session: Session, language: Language, lacking: Collection[str], progress: Progress, *, replace: bool = False
+    session: Session,
+    language: Language,
+    lacking: Collection[str],
+    progress: Progress,
+    *,
+    replace: bool = False,
+    lean: bool = False,
 ) -> None:
     """The results that come from answers, on top of those that are there unless they `replace` them."""
     blocks = [(answers, block) for answers in Answers.all(session) for block in _blocks(answers)]
@@ -59,7 +67,7 @@ def recompute_asked(
         progress("Reading all answers", done - 1, len(blocks))
         found, phrases = findings_of_visits(answers, block), [visit.phrase for visit in block]
         unsettled = [visit.phrase for visit in block if visit.state != "visited" or visit.phrase in lacking]
-        if done < len(blocks):
+        if lean or done < len(blocks):
             judge_findings(found, phrases, language).store(session, unsettled, replace=replace)
         else:
             stored, text = _blank_evidence(answers, language), Sample(found.snippets)

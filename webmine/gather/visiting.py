@@ -23,11 +23,11 @@ T = TypeVar("T")
 
 # Shares of a visit's effort. What a step leaves goes to the candidates.
 HALF_FILLED = (0.10, 0.06, 0.04)  # for each word that the queries grow by
-CONTEXTS, FILLED, LISTS = 0.28, 0.12, 0.02
+CONTEXTS, FILLED, LISTS = 0.28, 0.22, 0.02
 # The most snippets for a query; the visited phrase itself gets all that the crawl allows.
 SLOT_SNIPPETS, CANDIDATE_SNIPPETS, FILLED_SNIPPETS = 70, 100, 20
 # A wave judges so many candidates of each phrase, from so many snippets of them and of the phrase.
-SHORTLIST, SHORTLIST_SAMPLE, PHRASE_SAMPLE = 20, 40, 200
+SHORTLIST, SHORTLIST_SAMPLE, PHRASE_SAMPLE = 30, 30, 200
 
 
 class Visit:
