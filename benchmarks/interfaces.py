@@ -1,4 +1,4 @@
-"""Time each feature from the command line and from Python, on a small text and a large one. Saves results/interfaces.md.
+"""Time each feature from the command line and from Python, on a small and a large text. Saves results/interfaces.md.
 
 python benchmarks/interfaces.py CORPUS MINED.db WORK
 
@@ -90,7 +90,7 @@ def write_formats(texts: list[str], work: Path) -> list[Path]:
     with (work / "text.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([["text"], *([text] for text in texts)])
     paragraphs = [line for text in texts for line in text.split("\n")]
-    record = "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: http://example.org/\r\nContent-Length: {}\r\n\r\n{}\r\n\r\n"
+    record = "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: urn:x:y\r\nContent-Length: {}\r\n\r\n{}\r\n\r\n"
     contents = {
         "text.jsonl": "".join(json.dumps({"text": text}) + "\n" for text in texts),
         "text.txt": "\n\n".join(paragraphs),
@@ -132,9 +132,10 @@ def main(corpus: Path, large: Path, work: Path) -> None:
         odd[name] = python("-m", "webmine", "mine", work / f"odd-{len(odd)}.db", "--source", source, check=False)
     report = f"""# Every feature through every interface
 
-Seconds, from `python benchmarks/interfaces.py CORPUS MINED.db WORK` with {CORES} {platform.machine()} cores. The command
-line's include starting Python; those from Python are in a process that is already warm. The baseline,
-`python -c "import numpy, sqlite_utils"`, takes {baseline:.3f} s. The explorer's times are in [explorer.md](explorer.md),
+Seconds, from `python benchmarks/interfaces.py CORPUS MINED.db WORK` with {CORES} {platform.machine()} cores.
+The command line's include starting Python; those from Python are in a process that is already warm.
+The baseline, `python -c "import numpy, sqlite_utils"`, takes {baseline:.3f} s.
+The explorer's times are in [explorer.md](explorer.md),
 and those beside peers in [counting.md](counting.md), [indexing.md](indexing.md) and [quality.md](quality.md).
 
 | Feature | 100,000 words: command | Python | Whole corpus: command | Python | Whole corpus, command ÷ baseline |

@@ -70,8 +70,8 @@ REPORT = """\
 
 Random rows, drawn by `benchmarks/samples.py` after the method was fixed, with no option changed. They are
 **model-labelled**: a language model read each pair and marked it right if the relation holds in some common sense of
-both phrases. No person has checked the labels, which are in [samples.tsv](samples.tsv). A share of 50 rows is uncertain by
-about ten points either way.
+both phrases. No person has checked the labels, which are in [samples.tsv](samples.tsv).
+A share of 50 rows is uncertain by about ten points either way.
 
 | Sample | Rows in all | Right |
 |---|--:|--:|

@@ -62,9 +62,10 @@ def main(*indexes: str) -> None:
 ## Ten billion words
 
 This is worked out from the larger run, and was not measured. The stages that spread grow with the text, to
-{core_hours:.1f} core-hours, or {60 * core_hours / WORKER_CORES:.0f} minutes on {WORKER_CORES} cores of a cluster. Most of
-the rest is bounded by the caps on terms and windows, so it stays near the larger run's {large["central"] / 60:.0f}
-minutes. Three things on the coordinating machine still grow with the text: the hashes that find repeated sentences (about
+{core_hours:.1f} core-hours, or {60 * core_hours / WORKER_CORES:.0f} minutes on {WORKER_CORES} cores of a cluster.
+Most of the rest is bounded by the caps on terms and windows,
+so it stays near the larger run's {large["central"] / 60:.0f} minutes.
+Three things on the coordinating machine still grow with the text: the hashes that find repeated sentences (about
 25 bytes a sentence, so 13 GB), the distinct template hits, and the counts of runs of words. Plan for 128 GB there.
 """
     (RESULTS / "scale.md").write_text(report, encoding="utf-8")

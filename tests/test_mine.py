@@ -53,7 +53,10 @@ def test_every_verdict_has_quotes_of_the_right_kind(mined):
     query = """SELECT DISTINCT status, (SELECT kind FROM support s
         WHERE s.phrase = v.phrase AND s.alternative = v.alternative AND rank = 0) FROM verdicts v"""
     kinds = set(sqlite3.connect(mined).execute(query))
-    assert kinds - {("verified", "rule")} == {("verified", "template"), ("inferred", "context")}
+    assert kinds - {("verified", "rule"), ("inferred", "template")} == {
+        ("verified", "template"),
+        ("inferred", "context"),
+    }
 
 
 def test_replay_needs_no_index(texts, tmp_path):

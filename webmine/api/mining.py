@@ -25,7 +25,7 @@ MOST_THREADS = 4  # Each holds a shard and what is read from it: about 1 GB.
 
 
 class Mined(NamedTuple):
-    index: str
+    source: str  # the index
     tokens: int
     summary: Summary
     notes: list[str]  # what was skipped while reading files

@@ -73,7 +73,7 @@ def verify(
     if given is None:
         verdicts[:] = [verdict for verdict in verdicts if verdict.status != "pending" or verification.failed]
     else:
-        verdicts[:] = [Verdict(*pair, *verdict[2:]) for pair, verdict in zip(given, verdicts, strict=True)]
+        verdicts[:] = [Verdict._make([*pair, *verdict[2:]]) for pair, verdict in zip(given, verdicts, strict=True)]
     if any(verdict.status == "pending" for verdict in verdicts):
         verdicts.stopped = stopped or "some queries failed"
     return verdicts

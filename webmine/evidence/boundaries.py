@@ -45,11 +45,14 @@ def mark(ids: np.ndarray, flags: np.ndarray, traits: Traits) -> Marked:
         after_plural = (
             before == k.NOMINAL
             and traits.roles[ids[at - 1]] & LOOKS_PLURAL != 0
-            and traits.modifying[ids[at - 1]] < 0.6
+            and traits.modifying[ids[at - 1]] < 0.7
         )
         verbal = 0.0
         if not (named[at] or joined[at] or joined[at + 1]):
-            verbal = _verbal_here(traits.verbal[word], before, kinds[at + 1], after_plural)
+            trust = traits.count[word] / (
+                traits.count[word] + 1.5
+            )  # A rare word's leaning may come from this very use.
+            verbal = _verbal_here(trust * traits.verbal[word], before, kinds[at + 1], after_plural)
         if verbal >= BOUNDARY:
             kinds[at] = k.VERBAL
         if joined[at]:

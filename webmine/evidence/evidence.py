@@ -204,7 +204,7 @@ def _read(
         loose.append(portion_windows)
     windows = w.group_windows(loose, len(inventory))
     windows.offsets = windows.offsets[first:]
-    views = []
+    views: list[Contexts] = []
     for name, view in ("syntax", SYNTAX), ("topic", TOPIC), ("frames", FRAMES):
         workers.progress("Weighing contexts", len(views), 3)
         views.append(weigh_contexts(windows, view, traits.lemma, getattr(known, name, None)))

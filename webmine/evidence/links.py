@@ -115,7 +115,8 @@ def _negations(terms: dict[str, int], language: Language, size: int) -> csr_arra
         for word, term in terms.items()
         if word.startswith(prefix) and len(word) > len(prefix) + 3 and word[len(prefix) :] in terms
     ]
-    return _matrix(np.ones(len(pairs)), *np.array(pairs, np.int32).reshape(-1, 2).T, size)
+    negated, plain = np.array(pairs, np.int32).reshape(-1, 2).T
+    return _matrix(np.ones(len(pairs)), negated, plain, size)
 
 
 def _kin(terms: dict[str, int], topics: np.ndarray, size: int) -> csr_array:

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
+from zlib import crc32
 
 import numpy as np
 from numba import njit
@@ -14,10 +16,24 @@ from webmine.workers import CORES
 
 T = TypeVar("T")
 
-compiled: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-# For steps inside a loop: they allocate nothing, so numba need not count references to their arrays.
-step: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False)
-inlined: Any = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", _nrt=False, forceinline=True)
+wide: Any = np.int64  # numba needs the numbers in one record to be of one width
+
+# numba renews a cached loop when its own file changes, but not when a file that it draws on does. So the name that it
+# is cached under holds a checksum of this package.
+_STAMP = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
+def _compiler(**options: Any) -> Any:
+    def decorate(loop: Callable[..., Any]) -> Any:
+        loop.__qualname__ += f"_{_STAMP:x}"
+        return njit(cache=True, nogil=True, fastmath=True, error_model="numpy", **options)(loop)
+
+    return decorate
+
+
+compiled = _compiler()
+step = _compiler(_nrt=False)  # inside a loop: it allocates nothing, so references to its arrays need no counting
+inlined = _compiler(_nrt=False, forceinline=True)
 
 
 @cache
@@ -43,7 +59,7 @@ def mix(state: int, value: int) -> int:
     """A running 63-bit hash of a sequence of numbers. It starts from 0 and never returns to it."""
     mixed = np.uint64(state ^ (state >> 31)) * np.uint64(0x9E3779B97F4A7C15)  # Only unsigned numbers may overflow.
     mixed += np.uint64(value + 1) * np.uint64(0x2545F4914F6CDD1D)
-    return np.int64((mixed ^ (mixed >> np.uint64(29))) >> np.uint64(1)) | 1  # type: ignore[return-value]
+    return wide((mixed ^ (mixed >> np.uint64(29))) >> np.uint64(1)) | 1
 
 
 @step

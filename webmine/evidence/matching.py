@@ -6,7 +6,7 @@ import numpy as np
 from webmine.evidence import kinds as k
 from webmine.evidence import patterns as p
 from webmine.evidence.hits import pack_hit
-from webmine.evidence.loops import compiled, inlined, step
+from webmine.evidence.loops import compiled, inlined, step, wide
 from webmine.evidence.slots import (
     LONGEST_LIST,
     Filler,
@@ -131,7 +131,7 @@ def _add_members(
     for row in range(size):
         _add(hits, 0, members[row, 0], category.term, wording[p.TEMPLATE], sure and members[row, 1] != 0)
         if head != category.term:
-            _add(hits, 0, members[row, 0], np.int64(head), wording[p.TEMPLATE], False)
+            _add(hits, 0, members[row, 0], wide(head), wording[p.TEMPLATE], False)
 
 
 @step
@@ -153,7 +153,7 @@ def _add_coordination(page: Page, wording: np.ndarray, left: Filler, right: Fill
     """In "hot and cold water" the words beside the conjunction are the pair."""
     ids, modifying, single = page.tokens.ids, page.traits.modifying, page.found.single
     swapped, template = wording[p.SWAPPED], wording[p.TEMPLATE]
-    nearest_left, nearest_right = np.int64(single[left.end - 1]), np.int64(single[right.start])
+    nearest_left, nearest_right = wide(single[left.end - 1]), wide(single[right.start])
     if right.end - right.start > 1 and modifying[ids[left.end - 1]] > 0.65:
         _add(hits, swapped, nearest_left, nearest_right, template, modifying[ids[right.start]] > 0.5)
         return
@@ -175,7 +175,7 @@ def _read_echoes(ids: np.ndarray, kinds: np.ndarray, single: np.ndarray, at: int
         if (before or after) and kinds[other] == kinds[at]:
             content = (before and k.NOMINAL <= kinds[at - 1] <= k.VERBAL) or (after and kinds[at + 1] == k.NOMINAL)
             if content or (before and after and kinds[at - 1] != k.COMMA):
-                _add(hits, 0, np.int64(single[at]), np.int64(single[other]), echo, False)
+                _add(hits, 0, wide(single[at]), wide(single[other]), echo, False)
 
 
 @step

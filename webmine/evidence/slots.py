@@ -7,7 +7,7 @@ import numpy as np
 from webmine.evidence import kinds as k
 from webmine.evidence.boundaries import BOUNDARY, Marked
 from webmine.evidence.inventory import Found
-from webmine.evidence.loops import step
+from webmine.evidence.loops import step, wide
 from webmine.evidence.vocabulary import GENITIVE, LOOKS_PLURAL, SORTAL, Traits
 
 LONGEST_SLOT = 12  # tokens
@@ -42,9 +42,9 @@ def filler_before(page: Page, end: int) -> Filler:
     longest = found.up_to_here[end - 1]
     if longest < 0:
         return Filler(-1, False, start, end)
-    first = np.int64(found.start[longest])
+    first = wide(found.start[longest])
     whole = first <= start and page.tokens.strength[first] >= BOUNDARY
-    return Filler(np.int64(found.term[longest]), whole, min(start, first), end)
+    return Filler(wide(found.term[longest]), whole, min(start, first), end)
 
 
 @step
@@ -55,16 +55,16 @@ def filler_after(page: Page, start: int) -> Filler:
     if not k.NOMINAL <= kinds[start] <= k.VERBAL:
         return Filler(-1, False, 0, 0)
     longest = found.from_here[start]
-    reach = np.int64(found.end[longest]) if longest >= 0 else start + 1
+    reach = wide(found.end[longest]) if longest >= 0 else start + 1
     end = reach
     while strength[end] < BOUNDARY and end - start < LONGEST_SLOT:
         end += 1
     if kinds[end] == k.POSSESSIVE:
         return Filler(-1, False, start, end)
     if longest >= 0 and end == reach:
-        return Filler(np.int64(found.term[longest]), True, start, end)
+        return Filler(wide(found.term[longest]), True, start, end)
     head = found.up_to_here[end - 1]
-    return Filler(np.int64(found.term[head]) if head >= 0 and found.start[head] >= start else -1, False, start, end)
+    return Filler(wide(found.term[head]) if head >= 0 and found.start[head] >= start else -1, False, start, end)
 
 
 @step

@@ -29,7 +29,7 @@ INSIDE, CAPITALS, UPPERS, MODIFYING = range(2 * k.KINDS, 2 * k.KINDS + 4)
 class Traits(NamedTuple):
     """One value a word in each array."""
 
-    count: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]
     kind: np.ndarray
     roles: np.ndarray
     form: np.ndarray

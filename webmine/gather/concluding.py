@@ -4,8 +4,6 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import Executor
 from functools import partial
 
-import numpy as np
-
 from webmine.evidence import Evidence, Text
 from webmine.progress import Progress, silent
 from webmine.session.evidence import StoredEvidence
@@ -36,7 +34,7 @@ def conclude(
     verdicts, equivalence = findings(evidence, verdicts, thin=focus is None), equivalence_of(verdicts, len(evidence))
     variants = find_variants(evidence, verdicts)
     verdicts = overruled(with_variants(evidence, verdicts, variants, focus), variants)
-    verdicts = verdicts.with_pending(np.isin(verdicts.pairs, evidence.inventory.find(unsettled)).any(axis=1))
+    verdicts = verdicts.with_pending(verdicts.about(evidence.inventory.find(unsettled)))
     progress("Storing results", 0, 1)
     quote_ids, quoted = partial(stored.quote_ids, text=text), [rule_support(verdicts, variants)]
     store_results(stored.session, evidence, verdicts, quote_ids, replace=replace, quoted=quoted)

@@ -156,7 +156,7 @@ def _once_each(evidence: Evidence, verdicts: Verdicts) -> Verdicts:
 def _rows(pairs: Pairs, verdicts: Verdicts, similarity: np.ndarray) -> list[Verdict]:
     columns = verdicts.relation, verdicts.score, verdicts.status, verdicts.probabilities, similarity
     return [
-        Verdict(*pair, RELATIONS[relation], score, STATUSES[status], *probabilities, graded)
+        Verdict._make([*pair, RELATIONS[relation], score, STATUSES[status], *probabilities, graded])
         for pair, relation, score, status, probabilities, graded in zip(
             pairs, *(c.tolist() for c in columns), strict=True
         )

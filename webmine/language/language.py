@@ -72,7 +72,7 @@ class Language:
     @cached_property
     def slot_edges(self) -> set[str]:
         """The words that stand just outside a template's slots, as "called" does in "called X or Y"."""
-        edges = set()
+        edges: set[str] = set()
         for wording in (wording for template in self.templates for wording in template.wordings):
             slots = [at for at, part in enumerate(wording) if isinstance(part, Slot)]
             for part in (*wording[: slots[0]][-1:], *wording[slots[-1] + 1 :][:1]):

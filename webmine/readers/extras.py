@@ -19,4 +19,5 @@ def library(need: str, file_name: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
-        raise WebmineError(f"Reading {file_name} needs an extra. In webmine's folder: pip install '.[{extra}]'") from error
+        remedy = f"In webmine's folder: pip install '.[{extra}]'"
+        raise WebmineError(f"Reading {file_name} needs an extra. {remedy}") from error

@@ -20,7 +20,7 @@ class _Parts:
         rows = session.db.execute("SELECT rowid FROM arrays WHERE name = ? ORDER BY part", [name]).fetchall()
         self._blobs = [session.db.conn.blobopen("arrays", "data", row, readonly=True) for (row,) in rows]
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = -1, /) -> bytes:
         return next((data for blob in self._blobs if (data := blob.read(size))), b"")
 
 

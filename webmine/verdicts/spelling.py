@@ -137,7 +137,7 @@ def _compare_words(
 
 @step
 def _abbreviates(of: Spellings, short: np.ndarray, size: int, term: int) -> float:
-    """0 unless the letters occur in the term in order from its first; then the more of them are initials, the higher."""
+    """0 unless the letters occur in the term in order from its first; higher the more of them are initials."""
     start, end, matched, initials, words = of.letter_offsets[term], of.letter_offsets[term + 1], 0, 0, 0
     for at in range(start, end):
         if matched < size and of.letters[at] == short[matched] and (matched or at == start):

@@ -13,7 +13,7 @@ from webmine.language import FAMILIES
 from webmine.text import join_tokens
 from webmine.verdicts.verdicts import VERIFIED, Verdicts, supporting_hits
 
-QUOTES = 3  # for a verified pair, each from another template
+QUOTES = 3  # for a pair, each from another template
 
 
 @dataclass
@@ -40,7 +40,7 @@ def template_support(evidence: Evidence, verdicts: Verdicts) -> tuple[HitCounts,
     owner, hits, swapped, bearing = supporting_hits(evidence, verdicts.pairs, verdicts.relation)
     template = hits.template
     vagueness = np.array([FAMILIES[t.relation].index(t.family) for t in templates])
-    rows = np.flatnonzero((bearing > 0) & (verdicts.status[owner] == VERIFIED))
+    rows = np.flatnonzero(bearing > 0)
     rows = rows[np.lexsort((-hits.count[rows], vagueness[template[rows]], owner[rows]))]
     rows = rows[np.sort(np.unique(owner[rows] << 32 | hits.sentence[rows], return_index=True)[1])]
     rows = rows[ranks(owner[rows]) < QUOTES]

@@ -38,6 +38,10 @@ class Verdicts:
     def take(self, rows: np.ndarray) -> "Verdicts":
         return Verdicts(*(column[rows] for column in vars(self).values()))
 
+    def about(self, terms: np.ndarray) -> np.ndarray:
+        """Which pairs have one of the terms."""
+        return np.isin(self.pairs[:, 0], terms) | np.isin(self.pairs[:, 1], terms)
+
     def narrower_first(self) -> "Verdicts":
         """The same facts, with every `narrower` pair turned into a `broader` one."""
         turn = self.relation == RELATIONS.index("narrower")
@@ -56,7 +60,7 @@ class Verdicts:
 def judge(
     evidence: Evidence, pairs: np.ndarray, *, model: Model | None = None, progress: Progress = silent
 ) -> Verdicts:
-    """A verdict for each row of two terms, in order. Forms of one phrase are variants; a term never seen has no relation."""
+    """A verdict for each row of two terms, in order. Forms of one phrase are variants; an unseen term has none."""
     features, weigh = Features(evidence), model or load_model()
     a, b = np.minimum(*pairs.T), np.maximum(*pairs.T)
     order = np.argsort(a, kind="stable")
