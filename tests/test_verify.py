@@ -40,6 +40,12 @@ def test_one_row_for_each_pair_in_order(cli, session):
     assert float(rows[2]["similarity"]) > float(rows[0]["similarity"]) > float(rows[3]["similarity"])
 
 
+def test_a_verified_pair_keeps_its_quotes(cli, session):
+    webmine.verify(session, [("rock", "granite")])
+    assert "granite" in webmine.export(session, phrases="granite", relations="broader")[0].quote
+    assert cli("show", session, "granite", "rock").exit_code == 0
+
+
 def test_a_new_session_needs_only_a_source(original, tmp_path):
     verdicts = webmine.verify(tmp_path / "new.db", PAIRS[:3], source=original / "idx")
     assert [(verdict.relation, verdict.status) for verdict in verdicts] == [(r, "verified") for r in RELATIONS[:3]]

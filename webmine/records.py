@@ -6,7 +6,7 @@ Relation = Literal["equivalent", "variant", "broader", "narrower", "sibling", "o
 Status = Literal["verified", "inferred", "pending"]
 
 RELATIONS: tuple[Relation, ...] = ("equivalent", "variant", "broader", "narrower", "sibling", "opposite", "unconfirmed")
-DEFAULT_MIN_SCORE = 0.5
+DEFAULT_MIN_SCORE = 0.35
 
 
 def converse(relation: Relation) -> Relation:

@@ -19,7 +19,7 @@ from webmine.records import RELATIONS, Relation, Status
 from webmine.session import Session
 from webmine.session.answers import Answers, Query
 from webmine.session.evidence import StoredEvidence
-from webmine.session.results import store_results
+from webmine.session.results import quoting, store_results
 from webmine.session.word_forms import spelling_rules
 from webmine.sources.local import LocalSource
 from webmine.structure.comparing import Comparer
@@ -101,7 +101,7 @@ class Verification:
             old, new = np.split(sentences, [np.searchsorted(sentences, MORE_TEXT * bool(self.stored))])
             text = source.index if source and self.mined and self._was_read(source.fingerprint) else None
             held = self.stored.quote_ids(old, text) if self.stored else old
-            return np.r_[held, self.session.add_quotes(sample.quotes(new % MORE_TEXT))].astype(np.int64)
+            return np.r_[held, quoting(self.session, sample)(new % MORE_TEXT)]
 
         kept = _once_each(evidence, verdicts)
         store_results(self.session, evidence, kept, quote_ids, quoted=[rule_support(kept, variants)])

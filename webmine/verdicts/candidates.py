@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from webmine.evidence import Evidence
+from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
 from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, INDIRECT, template_groups
 from webmine.evidence.loops import distinct
 from webmine.evidence.neighbours import NEIGHBOURS
@@ -51,7 +52,7 @@ def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarra
     suggested = _keys(np.r_[near[0], tied[strong]], np.r_[nearest.terms[near], ties.indices[strong] // CHANNELS], rank)
     # "Red wine" is like "wine" and "white wine" for a reason that says nothing, so such pairs need a hit.
     suggested = suggested[~overlapping(spellings(evidence), suggested >> 32, suggested & 0xFFFFFFFF)]
-
+    suggested = suggested[~_ill_fitting(evidence, suggested >> 32, suggested & 0xFFFFFFFF)]
     keys = distinct(np.r_[quoted, suggested])
     a, b = keys >> 32, keys & 0xFFFFFFFF
     keep = (evidence.inventory.stems[a] != evidence.inventory.stems[b]) & (evidence.seen[a] * evidence.seen[b] > 0)
@@ -61,6 +62,14 @@ def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarra
 def well_seen(evidence: Evidence) -> np.ndarray:
     """Which terms are no names, and in the commoner half of those."""
     return ~evidence.named & (evidence.seen >= np.median(np.r_[evidence.seen[~evidence.named], 0]))
+
+
+def _ill_fitting(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Pairs in which one term brings a preposition that the other would need too, as "attach" does beside "bind to"."""
+    inventory, linking = evidence.inventory, [PREPOSITION, INFINITIVE]
+    brings = np.isin(evidence.vocabulary.traits.kind[inventory.tokens[inventory.offsets[1:] - 1]], linking)
+    needs = ~brings & (evidence.reading.usage[:, np.add(linking, KINDS)].sum(axis=1) > 0.3 * evidence.seen)
+    return (brings[a] & needs[b]) | (brings[b] & needs[a])
 
 
 def _keys(a: np.ndarray, b: np.ndarray, rank: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 VERIFIED, INFERRED, PENDING = range(3)
 UNCONFIRMED = RELATIONS.index("unconfirmed")
 LEAST_SCORE = 0.1  # below this, no relation is claimed
+VAGUE = ("bracket", "slash")  # "X (Y)" and "X/Y" say many things, so it takes two such hits to verify a pair.
 _BLOCK = 1_024
 
 
@@ -85,7 +86,7 @@ def judge(
     status = np.full(len(pairs), INFERRED, np.int8)
     claimed = np.flatnonzero(relation != UNCONFIRMED)
     owner, hits, _, weight = supporting_hits(evidence, pairs[claimed], relation[claimed])
-    status[claimed[np.bincount(owner, weight * hits.count, len(claimed)) > 0]] = VERIFIED
+    status[claimed[np.bincount(owner, weight * hits.count, len(claimed)) >= 1]] = VERIFIED
     return Verdicts(pairs, probabilities, outputs[:, -1], relation.astype(np.int8), best, status)
 
 
@@ -93,7 +94,7 @@ def supporting_hits(
     evidence: Evidence, pairs: np.ndarray, relation: np.ndarray
 ) -> tuple[np.ndarray, Hits, np.ndarray, np.ndarray]:
     """The pairs' whole hits: for each its pair, the hit, whether the pair's second term is X, and whether it speaks
-    for (1) or against (-1) the pair's relation, or neither (0)."""
+    for (up to 1) or against (-1) the pair's relation, or neither (0)."""
     templates = evidence.language.templates
     bearing = np.array([[[_bearing(t, r, swapped) for t in templates] for r in RELATIONS] for swapped in (False, True)])
     owner, hits = evidence.reading.hits.between(pairs.ravel(), pairs[:, ::-1].ravel())
@@ -102,10 +103,10 @@ def supporting_hits(
     return owner, hits, swapped, bearing[swapped, relation[owner], hits.template]
 
 
-def _bearing(template: Template, relation: Relation, swapped: bool) -> int:
+def _bearing(template: Template, relation: Relation, swapped: bool) -> float:
     if template.relation == "broader":
         return (relation == ("narrower" if swapped else "broader")) * (-1 if template.against else 1)
     if template.relation == "equivalent":
-        return relation in ("equivalent", "variant")
+        return (relation in ("equivalent", "variant")) * (0.5 if template.family in VAGUE else 1)
     # What contrasts two things also puts them in one set.
     return relation != "unconfirmed" and relation in (template.relation, "sibling" * (template.relation == "opposite"))
