@@ -6,9 +6,11 @@ import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
+from webmine.records import RELATIONS
 from webmine.text import tokenize
 from webmine.verdicts.verdicts import Verdicts, judge
 
+SHARPNESS = 1.5  # One close match counts for more than several loose ones.
 LONGEST = 12  # words of a phrase that are aligned
 
 
@@ -24,15 +26,13 @@ def graded_similarity(evidence: Evidence, verdicts: Verdicts, pairs: Sequence[tu
     alike = dict(zip(words, judge(evidence, terms).similarity.tolist() if words else [], strict=True))
 
     similarity = verdicts.similarity.copy()
-    seen = evidence.seen[verdicts.pairs].min(axis=1)
+    same = verdicts.probabilities[:, [RELATIONS.index("equivalent"), RELATIONS.index("variant")]].sum(axis=1)
     for row in long:
         first, second = weighed[pairs[row][0]], weighed[pairs[row][1]]
-        matches = np.array([[1 if x == y else alike.get((x, y), 0) for y in second] for x in first])
-        covered = [
-            np.average(matches.max(axis=axis), weights=[*side.values()]) for axis, side in ((1, first), (0, second))
-        ]
-        trust = seen[row] / (seen[row] + 20) / 2
-        similarity[row] = trust * similarity[row] + (1 - trust) * np.sqrt(covered[0] * covered[1])
+        matches = np.array([[1 if x == y else alike.get((x, y), 0) for y in second] for x in first]) ** SHARPNESS
+        ahead = np.average(matches.max(axis=1), weights=[*first.values()])
+        back = np.average(matches.max(axis=0), weights=[*second.values()])
+        similarity[row] = max(ahead * back, same[row]) ** (0.5 / SHARPNESS)  # the root restores the scale of one word
     return similarity
 
 
