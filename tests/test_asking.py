@@ -100,7 +100,8 @@ def test_an_outage_is_waited_out_with_probes_alone(session, serve):
     rest = [f"metal {letter}" for letter in "abcdefgh"]
     counts, asker = ask(session, server, ["tin"], rest, patient=True, progress=lambda stage, *_: stages.append(stage))
     assert (counts, asker.stopped) == ([260] * 8, "")
-    assert asked(server)[1:9] == ["metal a", *[PROBE] * 6, "metal a"]
+    assert asked(server)[1:8] == ["metal a", *[PROBE] * 6]
+    assert sorted(asked(server)[8:]) == rest
     assert "HTTP 503" in stages[0]
     assert summarise(session).sources[0][1:3] == (9, len(server.seen))
 
