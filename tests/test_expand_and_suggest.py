@@ -133,6 +133,15 @@ def test_a_replacement_takes_the_form_of_the_phrase(marked, sentence, term, expe
     assert (tokens and slot.rewritten(slot.cased(" ".join(tokens)))) == expected
 
 
+def test_a_candidate_may_not_repeat_the_phrase_or_its_sentence(marked):
+    slot = marked("The child ate the [cakes].")
+    repeats = {
+        term: slot.repeats(slot.vocabulary.translate(term.split()).tolist())
+        for term in ("apple cake", "children", "pie")
+    }
+    assert repeats == {"apple cake": True, "children": True, "pie": False}
+
+
 def test_a_lost_index_is_reported_and_the_session_still_answers(cli, copy, tmp_path):
     move_source(copy, tmp_path / "gone.idx")
     result = cli("suggest", copy, "The price of [gasoline]")

@@ -6,12 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from webmine.evidence.loops import compiled, run_starts
-from webmine.records import DEFAULT_MIN_SCORE
 from webmine.structure.graph import BROADER, SIBLING, Graph
 from webmine.structure.senses import MOST_SENSES
 from webmine.verdicts.support import ranks
 
-LEAST_SCORE = 0.6 * DEFAULT_MIN_SCORE
+LEAST_SCORE = 0.3
 CLOSEST = 12  # Two siblings are tied if each is among so many closest of the other's.
 ROUNDS = 12
 LEAST_MEMBERS = 3

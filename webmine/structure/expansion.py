@@ -76,7 +76,7 @@ def _overlaps(seeds: csr_array, others: csr_array) -> tuple[np.ndarray, np.ndarr
     def shared(weights: np.ndarray) -> np.ndarray:
         return np.bincount(theirs.row, np.minimum(theirs.data, weights[theirs.col]), others.shape[0])
 
-    usual, sizes = np.median(ours, axis=0), others.sum(axis=1)
+    usual, sizes = np.quantile(ours, 0.5, axis=0, method="lower"), others.sum(axis=1)
     least = np.min([2 * shared(seed) / (sizes + seed.sum() + 1) for seed in ours], axis=0)
     return np.sqrt(shared(usual) / (usual.sum() + 1)), np.sqrt(least)
 

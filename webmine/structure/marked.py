@@ -8,6 +8,7 @@ from webmine.errors import WebmineError
 from webmine.evidence import kinds as k
 from webmine.evidence import windows as w
 from webmine.evidence.boundaries import mark
+from webmine.evidence.contexts import SYNTAX
 from webmine.evidence.vocabulary import BASE, PARTICIPLE, PAST, PLURAL, RARE, Vocabulary
 from webmine.language import Language
 from webmine.language.inflection import FORMS
@@ -50,6 +51,16 @@ class Marked:
         """The lemmas of the nearest content words on each side."""
         words = np.concatenate([side[self.traits.kind[side] == k.NOMINAL][: w.CONTENT_WORDS] for side in self._sides])
         return self.traits.lemma[words[words > RARE]]
+
+    def collocates(self) -> list[int]:
+        """The content words that touch the phrase, as columns of the `SYNTAX` view of contexts."""
+        blocks = {columns: block for block, columns in SYNTAX.contexts}
+        lemmas = zip((w.LEFT_1, w.RIGHT_1), (self.traits.lemma[side[0]] for side in self._sides), strict=True)
+        return [
+            blocks[(column,)] * w.CONTEXT_WORDS + int(lemma)
+            for column, lemma in lemmas
+            if RARE < lemma < w.CONTEXT_WORDS and self.traits.kind[lemma] == k.NOMINAL
+        ]
 
     def repeats(self, words: list[int]) -> bool:
         """Whether a term holds the bracketed phrase's content words, or has none that the sentence lacks."""

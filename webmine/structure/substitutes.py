@@ -12,32 +12,31 @@ from webmine.session import lookup
 from webmine.structure.marked import Marked
 from webmine.structure.meaning import LEAST_EQUIVALENCE
 from webmine.structure.terms import Terms, best, products
-from webmine.text import join_tokens
 
 COMMONEST = 60_000  # Rarer terms are offered only on the strength of a verdict or a tie.
-NEAREST = 150  # candidates taken by likeness alone, and again by likeness and fit
+NEAREST = 150  # candidates taken by likeness alone, again by likeness and fit, and a third as many by collocation
 TIES = ("alias", "up", "against", "part", "echo")
 # How many words to the left and right of a candidate are counted with it. A source that costs gets the first four.
 SPANS = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (3, 0), (0, 3))
 
 # Fitted by `benchmarks/suggestions.py --fit`.
 WEIGHTS = {
-    "equivalence": 0.69,
-    "overlap": 10.31,
-    "topical overlap": 8.02,
-    "same topic": -2.25,
-    "topic fit": 1.06,
-    "topic words": 0.24,
-    "habits": 0.66,
-    "named": -1.79,
-    "longer": -0.76,
-    "form": 0.27,
-    "alias": 0.56,
-    "up": 1.13,
-    "against": -1.74,
-    "part": -1.09,
-    "echo": 0.75,
-    "short spans": 0.23,
+    "equivalence": 0.76,
+    "overlap": 9.61,
+    "topical overlap": 6.56,
+    "same topic": -1.66,
+    "topic fit": 0.68,
+    "topic words": 0.33,
+    "habits": -0.22,
+    "named": -1.88,
+    "longer": -0.73,
+    "form": 0.24,
+    "alias": 0.45,
+    "up": 1.05,
+    "against": -1.85,
+    "part": -1.77,
+    "echo": 0.64,
+    "short spans": 0.24,
     "long spans": 0.21,
 }
 
@@ -66,7 +65,6 @@ class Substitution:
         for term, pair in self.pairs.items():
             if pair.relation == "equivalent":  # `verify` and reviewers have had their say since.
                 self._equivalence[term] = pair.score
-        self._add_compounds()
         words = terms.topic.basis[np.isin(terms.topic.contexts, marked.topic())].astype(np.float32)
         self._context = unit_rows(unit_rows(words).sum(axis=0, keepdims=True))[0]
         wordings = self._wordings(self._pool())
@@ -114,22 +112,6 @@ class Substitution:
             )
         return found
 
-    def _add_compounds(self) -> None:
-        """If "power plant" is a "power station", then after "power" a plant is a station."""
-        inventory, marked = self.terms.inventory, self.marked
-        for before, after in (marked.left[-1:], []), ([], marked.right[:1]):
-            neighbour = inventory.vocabulary.translate(before + after)
-            if not (marked.traits.kind[neighbour] == k.NOMINAL).any():
-                continue
-            if (compound := self.terms.find(join_tokens([*before, *marked.tokens, *after]))) is None:
-                continue
-            others = self.terms.equivalence[[compound]]
-            for other, chance in zip(others.indices.tolist(), others.data.tolist(), strict=True):
-                lemmas = marked.traits.lemma[inventory.words(other)]
-                keeps_neighbour = len(lemmas) == 2 and lemmas[len(after)] == marked.traits.lemma[neighbour[0]]
-                if keeps_neighbour and (term := inventory.lookup.single[lemmas[len(before)]]) >= 0:
-                    self._equivalence[term] = max(self._equivalence[term], chance)
-
     def _pool(self) -> np.ndarray:
         terms, target = self.terms, np.array([self.target])
         syntax = products(terms.syntax.vectors[:COMMONEST], terms.syntax.vectors[target])[:, 0]
@@ -137,6 +119,9 @@ class Substitution:
         topic, fit = products(terms.topic.vectors[:COMMONEST], queries).T
         alike = syntax + 0.04 * np.log1p(terms.seen[:COMMONEST])
         nearest = [best(alike + extra, NEAREST) for extra in (0.5 * topic, 0.7 * fit)]
+        beside = terms.syntax_words[:, self.marked.collocates()].toarray()  # finds a rarer sense: "power station"
+        fillers = np.flatnonzero(beside[:COMMONEST] @ beside[self.target])
+        nearest.append(fillers[best(alike[fillers], NEAREST // 3)])
         tied = [terms.tied(target, channel).indices for channel in ("alias", "beside", "up")]
         return np.unique(np.concatenate([*nearest, *tied, np.flatnonzero(self._equivalence)]))
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import networkx as nx
 
-from webmine.records import DEFAULT_MIN_SCORE
 from webmine.session import Session, lookup
 from webmine.structure.groups import groups
 from webmine.structure.hierarchy import without_cycles
+
+LEAST_SCORE = 0.5  # above an export's, since errors add up along a path
 
 # Each pair with the sense of either side and how often it occurs, the surest first.
 _PAIRS = """
@@ -65,7 +66,7 @@ def _state(session: Session) -> str:
 
 def _links(session: Session) -> Iterator[Link]:
     """A pair that fits no sense of one of its phrases is left out, unless a reviewer has vouched for it."""
-    for *sides, relation, score, reviewed in session.db.execute(_PAIRS, [DEFAULT_MIN_SCORE]):
+    for *sides, relation, score, reviewed in session.db.execute(_PAIRS, [LEAST_SCORE]):
         if reviewed or (sides[1] and sides[4]):
             ours, theirs = _node(session, *sides[:3]), _node(session, *sides[3:])
             lower, upper = (theirs, ours) if relation == "narrower" else (ours, theirs)
