@@ -83,8 +83,8 @@ def report(terms: Terms) -> str:
 `python benchmarks/suggestions.py SESSION`, on a mined session with {len(terms.seen):,} terms and its index at hand.
 
 The {len(rows)} sentences of [suggestions_sample.tsv](suggestions_sample.tsv) are model-written, and none was used to
-fit weights. The replacements are model-labelled. One is right if the sentence stays grammatical and natural and keeps its
-meaning; a vaguer or narrower word is wrong. Answers with no label, counted as wrong: {unlabelled}.
+fit weights. The replacements are model-labelled. One is right if the sentence stays grammatical and natural and keeps
+its meaning; a vaguer or narrower word is wrong. Answers with no label, counted as wrong: {unlabelled}.
 
 | First replacement | Right, of all | Of {ambiguous.sum()} ambiguous words | Of the {(~ambiguous).sum()} others |
 |---|--:|--:|--:|
