@@ -2,6 +2,7 @@
 
 import argparse
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,27 +12,38 @@ import numpy as np
 from fitting import texts
 from fitting.examples import Examples, gold_pairs, joined, make_examples
 from fitting.training import predict, train
-from fitting.wordnet import UNCONFIRMED, WordNet
+from fitting.wordnet import BROADER, NARROWER, UNCONFIRMED, WordNet
 from webmine.corpus import Index
 from webmine.language import load_language
 from webmine.records import RELATIONS
 from webmine.verdicts.model import WEIGHTS, Model
 
 MOST_EXAMPLES = {"whole corpus": 1_000_000, "small corpora": 40_000, "crawls": 25_000}  # from one text
-BINS = (0.15, 0.3, 0.5, 0.7, 0.9, 1.01)
+BINS = (0.1, 0.2, 0.35, 0.5, 0.7, 1.01)
+CALIBRATION = Path(__file__).parent.parent / "results" / "calibration.md"
+REPORT = """\
+# Calibration
+
+Written by `python -m fitting`, from a model that was fitted without the reserved terms. Each cell takes the candidate
+pairs that have a reserved term and a score in that range, and gives their mean score, then the share that WordNet
+confirms. Cells with under 20 pairs are empty. Pairs are weighted as in [fitting](../docs/model.md#fitting-it-again).
+
+| Evidence | Relation | 0.1 to 0.2 | 0.2 to 0.35 | 0.35 to 0.5 | 0.5 to 0.7 | 0.7 to 1 |
+|---|---|---|---|---|---|---|
+"""
 
 
-def calibration(model: Model, examples: Examples) -> str:
-    """For candidates in each range of scores, the mean score and the share that WordNet confirms."""
+def calibration(name: str, model: Model, examples: Examples) -> Iterator[str]:
     outputs = predict(model, examples)[:, :UNCONFIRMED]
     relation, score = outputs.argmax(axis=1), outputs.max(axis=1)
     right, bins = examples.targets[np.arange(len(score)), relation], np.digitize(score, BINS)
-    lines = []
-    for number, name in enumerate(RELATIONS[:UNCONFIRMED]):
+    relation[relation == NARROWER] = BROADER
+    for number in np.unique(relation):
         groups = (np.flatnonzero((relation == number) & (bins == n) & examples.proposed) for n in range(1, len(BINS)))
-        means = [np.average([score[g], right[g]], 1, examples.weight[g]) for g in groups if len(g) >= 20]
-        lines.append(f"  {name:<11}" + "  ".join(f"{said:.2f} -> {found:.2f}" for said, found in means))
-    return "\n".join(lines)
+        means = [np.average([score[g], right[g]], 1, examples.weight[g]) if len(g) >= 20 else () for g in groups]
+        if any(map(len, means)):
+            cells = (", ".join(f"{mean:.2f}" for mean in cell) for cell in means)
+            yield f"| {name} | {RELATIONS[number]} | {' | '.join(cells)} |\n"
 
 
 def main() -> None:
@@ -40,9 +52,6 @@ def main() -> None:
     parser.add_argument("--gold", type=Path, required=True, help="a folder of test sets, whose pairs are left out")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="WordNet 3.0's data files")
     parser.add_argument("--crawl", type=Path, help="where to keep the crawl, or one to go on with")
-    parser.add_argument(
-        "--reserve", action="store_true", help="leave out the reserved terms, report on them, save nothing"
-    )
     arguments = parser.parse_args()
 
     language, index = load_language(), Index(arguments.index)
@@ -55,12 +64,11 @@ def main() -> None:
             made[name].append(examples.take(random.permutation(len(examples.weight))[: MOST_EXAMPLES[name]]))
             print(f"{name}: {len(evidence):,} terms, {len(made[name][-1].weight):,} examples", flush=True)
     examples = joined([*chain.from_iterable(made.values())])
-    if not arguments.reserve:
-        train(examples).save(WEIGHTS)
-        return
-    model = train(examples.take(~examples.reserved))
-    for name, parts in made.items():
-        print(name, calibration(model, joined([part.take(part.reserved) for part in parts])), sep="\n")
+    trial = train(examples.take(~examples.reserved))
+    aside = {name: joined([part.take(part.reserved) for part in parts]) for name, parts in made.items()}
+    rows = chain.from_iterable(calibration(name, trial, part) for name, part in aside.items())
+    CALIBRATION.write_text(REPORT + "".join(rows), encoding="utf-8")
+    train(examples).save(WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 from fitting.wordnet import EQUIVALENT, UNCONFIRMED, Entry, WordNet, held_out, reserved, targets
 from webmine.evidence import Evidence
 from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
+from webmine.evidence.links import GROUPS, template_groups
 from webmine.verdicts import propose
 from webmine.verdicts.features import Features
 
@@ -87,10 +88,11 @@ def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozens
             rows.append((a, b, free, weight / NEGATIVES_KEPT if thinned else weight, weight == 1, *target))
     table = np.array(sorted(rows)).reshape(-1, 13)
     (a, b), free = table[:, :2].astype(np.int64).T, table[:, 2] > 0
-    # Test sets hold the best-known pairs. Those that are left stand in for the ones of their relation and frequency.
+    # Test sets hold the best-known pairs. Those that are left stand in for the ones of their relation, frequency
+    # and contrast hits.
     frequency = np.log10(np.minimum(evidence.seen[a], evidence.seen[b])).astype(int).clip(0, 3)
-    kind = (table[:, 5:-1].argmax(axis=1) * 4 + frequency) * 2 + (table[:, 4] > 0)
-    table[:, 3] *= ((np.bincount(kind) + 2) / (np.bincount(kind, free) + 2))[kind]
+    kind = ((table[:, 5:-1].argmax(axis=1) * 4 + frequency) * 2 + (table[:, 4] > 0)) * 3 + _contrasted(evidence, a, b)
+    table[:, 3] *= ((np.bincount(kind) + 1) / (np.bincount(kind, free) + 1))[kind]
     table, a, b = table[free, 1:], a[free], b[free]
     features, blocks = Features(evidence), range(0, len(table), 4096)
     parts = zip(*(features(a[at : at + 4096], b[at : at + 4096]) for at in blocks), strict=True)
@@ -102,6 +104,13 @@ def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozens
         kept_aside[a] | kept_aside[b],
         table[:, 3] > 0,
     )
+
+
+def _contrasted(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """0, 1 or 2 for pairs with no contrast hits, a few, or many."""
+    pair, hits = evidence.reading.hits.between(np.r_[a, b], np.r_[b, a])
+    contrast = template_groups(evidence.language)[hits.template] == GROUPS.index("opposite")
+    return np.digitize(np.bincount(pair % len(a), hits.count * contrast, len(a)), (1, 5))
 
 
 def _misfit(a: Entry, b: Entry, a_linked: bool, b_linked: bool) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -44,12 +45,17 @@ class Hits:
     def whole(self) -> np.ndarray:
         return (self.keys & 1).astype(bool)
 
+    @cached_property
+    def _firsts(self) -> np.ndarray:
+        """Where each X's rows start."""
+        return np.r_[0, np.cumsum(np.bincount(self.x, minlength=1))]
+
     def take(self, rows: np.ndarray) -> "Hits":
         return Hits(self.keys[rows], self.count[rows], self.sentence[rows])
 
     def between(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, "Hits"]:
         """The hits of each X with its Y, and for each of those hits the position of its pair."""
-        pair, rows = _rows_between(self.keys, (x.astype(np.int64) << TERM_BITS | y) << PAIR_SHIFT)
+        pair, rows = _rows_between(self.keys, self._firsts, (x.astype(np.int64) << TERM_BITS | y) << PAIR_SHIFT)
         return pair, self.take(rows)
 
 
@@ -73,10 +79,11 @@ def merge_hits(parts: Sequence[Hits]) -> Hits:
 
 
 @compiled
-def _rows_between(keys: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    starts = np.searchsorted(keys, pairs)
-    ends = starts.copy()
+def _rows_between(keys: np.ndarray, firsts: np.ndarray, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    starts, ends = np.empty(len(pairs), np.int64), np.empty(len(pairs), np.int64)
     for pair in range(len(pairs)):
+        x = min(pairs[pair] >> (PAIR_SHIFT + TERM_BITS), len(firsts) - 2)
+        starts[pair] = ends[pair] = firsts[x] + np.searchsorted(keys[firsts[x] : firsts[x + 1]], pairs[pair])
         while ends[pair] < len(keys) and keys[ends[pair]] >> PAIR_SHIFT == pairs[pair] >> PAIR_SHIFT:
             ends[pair] += 1
     owners, rows, size = np.empty((ends - starts).sum(), np.int64), np.empty((ends - starts).sum(), np.int64), 0

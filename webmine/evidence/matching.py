@@ -69,7 +69,7 @@ def _stands(ids: np.ndarray, at: int, words: np.ndarray, first: int, length: int
     return offset == length
 
 
-@step
+@inlined
 def _read_wording(
     page: Page, wording: np.ndarray, words: np.ndarray, at: int, members: np.ndarray, hits: np.ndarray
 ) -> bool:

@@ -65,7 +65,8 @@ def _are_phrases(runs: Runs, shaped: np.ndarray, traits: Traits, least: int) -> 
     verb = verbs[traits.stem[first]] & (traits.verbal[first] > 0.15) & ~name[first]
 
     common = closed >= 4 * least
-    compound = (runs.shape == 0) & ((glue >= 1.1 * tight) | (lengths == 2 * hyphens + 1)) & (closed >= 0.6 * least)
+    holds = glue >= np.where(closed >= 10 * least, 0.75, 1.1) * tight  # Common words make looser ones: power plant.
+    compound = (runs.shape == 0) & (holds | (lengths == 2 * hyphens + 1)) & (closed >= 0.6 * least)
     bound = (trail >= 0.15) | ((trail >= 0.015) & (glue >= 0.55 * tight))  # The last word belongs with the rest.
     nameless = ~name[words].any(axis=1)
     adverbial = (kinds[:, 0] == k.PREPOSITION) & ~genitive[first] & nameless & (traits.form[last] != GERUND)

@@ -7,7 +7,7 @@ import numpy as np
 from webmine.evidence import kinds as k
 from webmine.evidence.boundaries import BOUNDARY, Marked
 from webmine.evidence.inventory import Found
-from webmine.evidence.loops import step, wide
+from webmine.evidence.loops import inlined, step, wide
 from webmine.evidence.vocabulary import GENITIVE, LOOKS_PLURAL, SORTAL, Traits
 
 LONGEST_SLOT = 12  # tokens
@@ -30,7 +30,7 @@ class Filler(NamedTuple):
     end: int  # 0 if no constituent is there
 
 
-@step
+@inlined
 def filler_before(page: Page, end: int) -> Filler:
     kinds, found = page.tokens.kinds, page.found
     end -= kinds[end - 1] == k.QUOTE
@@ -89,7 +89,7 @@ def category_after(page: Page, start: int) -> Filler:
     return Filler(-1, False, 0, 0)
 
 
-@step
+@inlined
 def outer_start(page: Page, filler: Filler) -> int:
     """Where a filler starts with its determiners and opening quotation mark."""
     kinds, start = page.tokens.kinds, filler.start
@@ -98,12 +98,12 @@ def outer_start(page: Page, filler: Filler) -> int:
     return start
 
 
-@step
+@inlined
 def outer_end(page: Page, filler: Filler) -> int:
     return filler.end + (page.tokens.kinds[filler.end] == k.QUOTE)
 
 
-@step
+@inlined
 def past_aside(page: Page, at: int, direction: int) -> int:
     """The token beyond the bracketed aside that starts (or, going back, ends) at this one; itself if none does."""
     kinds = page.tokens.kinds
@@ -118,25 +118,25 @@ def past_aside(page: Page, at: int, direction: int) -> int:
     return at
 
 
-@step
+@inlined
 def is_plural(page: Page, filler: Filler) -> bool:
     return page.traits.roles[page.tokens.ids[filler.end - 1]] & LOOKS_PLURAL != 0
 
 
-@step
+@inlined
 def is_open(page: Page, filler: Filler) -> bool:
     """Whether the constituent goes on with "of"."""
     return page.traits.roles[page.tokens.ids[filler.end]] & GENITIVE != 0
 
 
-@step
+@inlined
 def are_alike(page: Page, first: Filler, second: Filler) -> bool:
     """Whether two fillers could be members of one list: both names, both verbs, or both common nouns."""
     named, kinds = page.tokens.named, page.tokens.kinds
     return named[first.end - 1] == named[second.end - 1] and kinds[first.end - 1] == kinds[second.end - 1]
 
 
-@step
+@inlined
 def add_member(members: np.ndarray, size: int, filler: Filler, whole: bool) -> int:
     members[size, 0], members[size, 1] = filler.term, filler.whole and whole
     return size + 1

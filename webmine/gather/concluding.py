@@ -13,6 +13,8 @@ from webmine.structure.syntax import store_syntax
 from webmine.structure.variant_verdicts import overruled, rule_support, with_variants
 from webmine.structure.variants import find_variants
 from webmine.verdicts import findings, judge, propose
+from webmine.verdicts.selection import FAINT
+from webmine.verdicts.verdicts import LEAST_SCORE
 
 
 def conclude(
@@ -30,8 +32,8 @@ def conclude(
 
     Pairs about `unsettled` phrases are pending unless verified. With no text, only stored quotes can be used.
     """
-    verdicts = judge(evidence, propose(evidence, focus), progress=progress)
-    verdicts, equivalence = findings(evidence, verdicts, thin=focus is None), equivalence_of(verdicts, len(evidence))
+    verdicts = judge(evidence, propose(evidence, focus), least=FAINT, progress=progress)
+    verdicts, equivalence = findings(evidence, verdicts, focus), equivalence_of(verdicts, len(evidence))
     variants = find_variants(evidence, verdicts)
     verdicts = overruled(with_variants(evidence, verdicts, variants, focus), variants)
     verdicts = verdicts.with_pending(verdicts.about(evidence.inventory.find(unsettled)))
@@ -39,6 +41,7 @@ def conclude(
     quote_ids, quoted = partial(stored.quote_ids, text=text), [rule_support(verdicts, variants)]
     store_results(stored.session, evidence, verdicts, quote_ids, replace=replace, quoted=quoted)
     progress("Storing results", 1, 1)
+    verdicts = verdicts.take(verdicts.score >= LEAST_SCORE)
     store_syntax(stored, evidence, verdicts, variants, text, executor, progress)
     progress("Finding senses and classes", 0, 1)
     store_meaning(stored, evidence, verdicts, equivalence)

@@ -50,10 +50,10 @@ class Judged:
 
     def store(self, session: Session, unsettled: Collection[str], *, replace: bool = False) -> None:
         """Pairs about `unsettled` phrases are pending unless verified."""
-        evidence, found = self.evidence, findings(self.evidence, self.verdicts)
+        evidence, found = self.evidence, findings(self.evidence, self.verdicts, self.phrases)
         variants = find_variants(evidence, found)
         found = overruled(with_variants(evidence, found, variants, self.phrases), variants)
-        found = found.with_pending(np.isin(found.pairs, evidence.inventory.find(unsettled)).sum(axis=1) > 0)
+        found = found.with_pending(found.about(evidence.inventory.find(unsettled)))
         quoted = [rule_support(found, variants)]
         store_results(session, evidence, found, quoting(session, self.text), replace=replace, quoted=quoted)
 

@@ -34,12 +34,8 @@ def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarra
     Names and rare terms are most of any inventory and have the fewest alternatives, so they get few candidates.
     """
     hits, nearest, ties = evidence.reading.hits, evidence.likeness.neighbours, evidence.links.ties
-    rank = np.arange(len(evidence))
-    if focus is None:
-        explored = well_seen(evidence)
-    else:
-        explored = np.isin(rank, evidence.inventory.find(focus))
-        rank[explored] -= len(evidence)
+    explored = well_seen(evidence, focus)
+    rank = np.arange(len(evidence)) - len(evidence) * (explored & (focus is not None))
 
     group = template_groups(evidence.language)[hits.template]
     telling = hits.whole & (group >= 0) & (group <= GROUPS.index("opposite"))
@@ -59,8 +55,10 @@ def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarra
     return np.column_stack([a, b])[keep if focus is None else keep & explored[a]]
 
 
-def well_seen(evidence: Evidence) -> np.ndarray:
-    """Which terms are no names, and in the commoner half of those."""
+def well_seen(evidence: Evidence, focus: Sequence[str] | None) -> np.ndarray:
+    """Which terms are in the focus or, if there is none, are no names and in the commoner half of those."""
+    if focus is not None:
+        return np.isin(np.arange(len(evidence)), evidence.inventory.find(focus))
     return ~evidence.named & (evidence.seen >= np.median(np.r_[evidence.seen[~evidence.named], 0]))
 
 

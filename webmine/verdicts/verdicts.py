@@ -12,12 +12,12 @@ from webmine.language import Template
 from webmine.progress import Progress, silent
 from webmine.records import RELATIONS, Relation, Status
 from webmine.verdicts.features import Features
-from webmine.verdicts.model import REVERSED, Model, load_model
+from webmine.verdicts.model import REVERSED, load_model
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 VERIFIED, INFERRED, PENDING = range(3)
 UNCONFIRMED = RELATIONS.index("unconfirmed")
-LEAST_SCORE = 0.1  # below this, no relation is claimed
+LEAST_SCORE = 0.1  # Below this, nothing is verified, and by default no relation is claimed.
 VAGUE = ("bracket", "slash")  # "X (Y)" and "X/Y" say many things, so it takes two such hits to verify a pair.
 _BLOCK = 1_024
 
@@ -59,10 +59,10 @@ class Verdicts:
 
 
 def judge(
-    evidence: Evidence, pairs: np.ndarray, *, model: Model | None = None, progress: Progress = silent
+    evidence: Evidence, pairs: np.ndarray, *, least: float = LEAST_SCORE, progress: Progress = silent
 ) -> Verdicts:
     """A verdict for each row of two terms, in order. Forms of one phrase are variants; an unseen term has none."""
-    features, weigh = Features(evidence), model or load_model()
+    features, weigh = Features(evidence), load_model()
     a, b = np.minimum(*pairs.T), np.maximum(*pairs.T)
     order = np.argsort(a, kind="stable")
     outputs, done = np.zeros((len(pairs), len(RELATIONS) + 1), np.float32), [0]
@@ -82,9 +82,9 @@ def judge(
     probabilities = outputs[:, :-1]
     relation = probabilities[:, :UNCONFIRMED].argmax(axis=1)
     best = probabilities[np.arange(len(pairs)), relation]
-    relation[best < LEAST_SCORE] = UNCONFIRMED
+    relation[best < least] = UNCONFIRMED
     status = np.full(len(pairs), INFERRED, np.int8)
-    claimed = np.flatnonzero(relation != UNCONFIRMED)
+    claimed = np.flatnonzero(best >= LEAST_SCORE)
     owner, hits, _, weight = supporting_hits(evidence, pairs[claimed], relation[claimed])
     status[claimed[np.bincount(owner, weight * hits.count, len(claimed)) >= 1]] = VERIFIED
     return Verdicts(pairs, probabilities, outputs[:, -1], relation.astype(np.int8), best, status)
