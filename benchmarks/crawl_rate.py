@@ -63,7 +63,8 @@ def main() -> None:
 
     def watch(stage: str, done: int, total: int | None) -> None:
         if stage == "Queries":
-            marks.append((done, time.perf_counter(), time.process_time()))
+            ((hits,),) = rows(session, "SELECT total(cache_hits) FROM sources")
+            marks.append((done, time.perf_counter(), time.process_time(), hits))
 
     with tempfile.TemporaryDirectory() as folder:
         session, settings = Path(folder, "run.db"), {"source": given.index, "snippets": given.snippets}
@@ -77,13 +78,14 @@ def main() -> None:
         padded = webmine.status(session).queries
         status = time.perf_counter() - began
 
-    done, wall, cpu = np.array([(0, *marks[0][1:]), *marks]).T
+    done, wall, cpu, hits = np.array([(0, *marks[0][1:]), *marks]).T
     tenths = np.linspace(0, done[-1], 11)
     rates = [tenths[1] / np.diff(np.interp(tenths, done, clock)) for clock in (wall, cpu)]
+    rates.append(np.diff(tenths + np.interp(tenths, done, hits)) / np.diff(np.interp(tenths, done, wall)))
     answers = sum(size for name, size in sizes.items() if "queries" in name or name == "snippets")
     table = "\n".join(
         f"| {name} | {' | '.join(f'{rate:,.0f}' for rate in row)} | {row[-1] / row[0]:.2f} |"
-        for name, row in zip(("a second", "a CPU second"), rates, strict=True)
+        for name, row in zip(("new, a second", "new, a CPU second", "new or stored, a second"), rates, strict=True)
     )
     save(
         "crawl_rate",
@@ -91,7 +93,8 @@ def main() -> None:
         f"""
 {report.queries:,} queries from {len(seeds)} seeds on a local index, with `--snippets {given.snippets}`, after a short
 crawl that loads the compiled code. Rates cover asking, storing, and judging each wave. The target for the last tenth is
-0.75 of the first.
+0.75 of the first. As a crawl goes on, stored answers serve more of each visit, which takes as long to judge as before.
+The first tenth also gains from the four waves that are asked before any is judged.
 
 | Queries, by tenth | {" | ".join(map(str, range(1, 11)))} | Last / first |
 |---|{"--:|" * 11}
