@@ -6,6 +6,7 @@ python benchmarks/crawl_rate.py wiki.idx seeds.txt
 import argparse
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -65,11 +66,15 @@ def main() -> None:
         if stage == "Queries":
             ((hits,),) = rows(session, "SELECT total(cache_hits) FROM sources")
             marks.append((done, time.perf_counter(), time.process_time(), hits))
+        elif stage == "Reading all answers":
+            raise Enough
 
     with tempfile.TemporaryDirectory() as folder:
         session, settings = Path(folder, "run.db"), {"source": given.index, "snippets": given.snippets}
         webmine.crawl(Path(folder, "warm.db"), seeds[0], max_queries=200, **settings)
-        report = webmine.crawl(session, seeds, max_queries=given.queries, progress=watch, **settings)
+        with suppress(Enough):
+            webmine.crawl(session, seeds, max_queries=given.queries, progress=watch, **settings)
+        report = webmine.status(session)
         sizes = dict(rows(session, "SELECT name, sum(pgsize) FROM dbstat GROUP BY name"))
         ((snippets,),) = rows(session, "SELECT total(snippets) FROM queries")
         ordinary = seconds_to_resume(session)
@@ -100,9 +105,9 @@ The first tenth also gains from the four waves that are asked before any is judg
 |---|{"--:|" * 11}
 {table}
 
-Asking took {wall[-1] - wall[0]:,.0f} s, and recomputing all results afterwards
-{report.seconds - wall[-1] + wall[0]:,.0f} s. A query brought {snippets / report.queries:.0f} snippets and took
-{answers / report.queries:,.0f} bytes; with Evidence and results, {report.summary.bytes / report.queries:,.0f}.
+Asking took {wall[-1] - wall[0]:,.0f} s; the recomputing that ends a crawl was left out.
+A query brought {snippets / report.queries:.0f} snippets and took
+{answers / report.queries:,.0f} bytes; with the waves' results, {report.bytes / report.queries:,.0f}.
 
 ## Resuming
 

@@ -1,8 +1,10 @@
 import csv
+import gzip
 import io
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from cluster import cluster  # noqa: F401
@@ -67,6 +69,14 @@ def test_replay_needs_no_index(texts, tmp_path):
     shutil.rmtree(texts)
     webmine.replay(session)
     assert exported(session) == before
+
+
+def test_a_mine_stored_in_format_1_opens_and_replays(tmp_path):
+    session, stored = tmp_path / "run.db", Path(__file__).parent.parent / "fixtures/format_1/mined.db.gz"
+    session.write_bytes(gzip.decompress(stored.read_bytes()))
+    assert "granite\trock\tbroader" in exported(session)
+    webmine.replay(session)
+    assert "granite\trock\tbroader" in exported(session)
 
 
 def test_an_interrupted_run_keeps_its_finished_stages(mined, tmp_path):

@@ -39,6 +39,13 @@ def test_hits_verify_a_relation(evidence, phrase, alternative, relation):
     assert verdict(evidence, phrase, alternative) == (relation, "verified")
 
 
+def test_a_word_is_never_equivalent_to_its_negation():
+    text = "".join(f"They are able (or unable) to {verb}. " for verb in ("swim", "read", "pay", "vote", "sleep"))
+    evidence = read_evidence(Sample([Snippet(text + "He was able, also called unable.")]), ENGLISH)
+    judged = judge(evidence, evidence.inventory.find(["able", "unable"])[None], least=0)
+    assert judged.probabilities[0, RELATIONS.index("equivalent")] == 0
+
+
 def test_unrelated_words_are_unconfirmed(evidence):
     assert verdict(evidence, "granite", "bee") == ("unconfirmed", "inferred")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from webmine.errors import WebmineError
-from webmine.records import RELATIONS
+from webmine.records import DEFAULT_MIN_SCORE, RELATIONS
 
 if TYPE_CHECKING:
     from webmine.exports.selection import Chosen, Selection
@@ -25,6 +25,7 @@ class Format(NamedTuple):
     holds: tuple[str, ...] = RELATIONS
     default_relations: tuple[str, ...] = ()
     inferred_from: float | None = None  # the score from which it takes inferred pairs unasked
+    default_score: float = DEFAULT_MIN_SCORE
 
     @property
     def write(self) -> Callable[["Chosen", TextIO], int]:
@@ -37,7 +38,9 @@ class Format(NamedTuple):
         if extra := [relation for relation in selection.relations if relation not in self.holds]:
             raise WebmineError(f"{self.name} cannot hold {extra[0]} pairs, only: {', '.join(self.holds)}.")
         relations = (selection.relations or self.default_relations) + ONE_WAY * one_way
-        return replace(selection, relations=relations, inferred_from=self.inferred_from)
+        return replace(
+            selection, relations=relations, inferred_from=self.inferred_from, default_score=self.default_score
+        )
 
 
 FORMATS = {
@@ -46,7 +49,16 @@ FORMATS = {
         Format("tsv", "tables", (".tsv", ".tab", "")),
         Format("csv", "tables", (".csv",)),
         Format("jsonl", "tables", (".jsonl", ".ndjson")),
-        Format("solr", "solr", (".solr", ".txt"), "rules", SAME_MEANING + ONE_WAY, SAME_MEANING, inferred_from=0.8),
+        Format(
+            "solr",
+            "solr",
+            (".solr", ".txt"),
+            "rules",
+            SAME_MEANING + ONE_WAY,
+            SAME_MEANING,
+            inferred_from=0.8,
+            default_score=0.5,
+        ),
         Format("ppdb", "phrase_tables", (".ppdb",)),
         Format("moses", "phrase_tables", (".moses", ".pt"), default_relations=SAME_MEANING),
         Format("skos", "skos", (".ttl", ".skos"), "concepts", CONFIRMED, CONFIRMED),

@@ -21,6 +21,7 @@ class Selection:
     min_score: float | None = None
     phrases: tuple[str, ...] = ()  # as typed
     inferred_from: float | None = None  # the score from which inferred rows come in by default
+    default_score: float = DEFAULT_MIN_SCORE  # where no `min_score` is given
 
     def __post_init__(self) -> None:
         for kind, names, known in (("relation", self.relations, RELATIONS), ("status", self.statuses, STATUSES)):
@@ -88,7 +89,7 @@ class Chosen:
             "any_pending": not selection.relations,
             "statuses": " ".join(selection.statuses or ["verified"]),
             "min_score": selection.min_score,
-            "default_score": DEFAULT_MIN_SCORE,
+            "default_score": selection.default_score,
             "inferred_from": None if selection.statuses else selection.inferred_from,
         }
         session.db.execute(CHOOSE, parameters)

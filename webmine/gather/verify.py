@@ -53,13 +53,20 @@ class Verdict(NamedTuple):
 class Verification:
     """Pairs of phrase keys on their way to verdicts: first `gather`, then `conclude`."""
 
-    def __init__(self, session: Session, language: Language, pairs: Pairs, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        session: Session,
+        language: Language,
+        pairs: Pairs,
+        progress: Progress = silent,
+        known: Evidence | None = None,  # the session's, if it is loaded already
+    ) -> None:
         self.session, self.pairs, self.progress = session, pairs, progress
         self.stored = StoredEvidence.best(session)
-        self.known = self.stored.load() if self.stored else None
-        self.language = self.known.language if self.known else language
+        self.known = known if known is not None or self.stored is None else self.stored.load()
+        self.language = language if self.known is None else self.known.language
         self.phrases = list(dict.fromkeys(phrase for pair in pairs for phrase in pair))
-        terms = self.known.inventory.find(self.phrases) if self.known else np.full(len(self.phrases), -1)
+        terms = np.full(len(self.phrases), -1) if self.known is None else self.known.inventory.find(self.phrases)
         self.unknown = [phrase for phrase, term in zip(self.phrases, terms, strict=True) if term < 0]
         self.found, self.same_source, self.failed = Findings([], {}), True, False
         self.unsettled = self._about(self.unknown) if self.mined else np.ones(len(pairs), bool)
@@ -131,8 +138,10 @@ class Verification:
 def reverify(session: Session, language: Language, progress: Progress = silent) -> None:
     """Judge the pairs of every earlier `verify` again, from stored answers alone."""
     sources = {answers.name: answers for answers in Answers.all(session)}
+    known = None
     for source, pairs in session.db.execute("SELECT source, pairs FROM verifications ORDER BY id").fetchall():
-        verification = Verification(session, language, [tuple(pair) for pair in json.loads(pairs)], progress)
+        verification = Verification(session, language, [tuple(pair) for pair in json.loads(pairs)], progress, known)
+        known = verification.known
         if source in sources:
             run(verification.gather(Asker(sources[source])))
         verification.conclude()

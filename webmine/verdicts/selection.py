@@ -13,7 +13,7 @@ from webmine.verdicts.verdicts import LEAST_SCORE, UNCONFIRMED, VERIFIED, Verdic
 # Under WEAK, a verdict is kept only if it is among the BEST of a well-seen term. Under LEAST_SCORE it is kept, down to
 # FAINT, only for a common term that has too few others: a faint lead is of more use than none.
 WEAK, FAINT, BEST = 0.25, 0.02, 12
-COMMON_TERMS = 30_000
+COMMON_TERMS, COMMON_COUNT = 30_000, 50
 
 
 def findings(evidence: Evidence, verdicts: Verdicts, focus: Sequence[str] | None) -> Verdicts:
@@ -31,6 +31,7 @@ def findings(evidence: Evidence, verdicts: Verdicts, focus: Sequence[str] | None
     verdicts = verdicts.take(np.sort(order[run_starts(keys[order])]))
     terms, scores, explored = verdicts.pairs.ravel(), verdicts.score.repeat(2), well_seen(evidence, focus)
     common = explored & ((np.arange(len(evidence)) < min(COMMON_TERMS, len(evidence) // 5)) | (focus is not None))
+    common &= evidence.seen >= COMMON_COUNT
     order = np.lexsort((-scores, terms))
     order = order[(ranks(terms[order]) < BEST) & np.where(scores < LEAST_SCORE, common[terms], explored[terms])[order]]
     keep = verdicts.score >= (WEAK if focus is None else LEAST_SCORE)

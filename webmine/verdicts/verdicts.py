@@ -7,16 +7,18 @@ import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.evidence.hits import Hits
+from webmine.evidence.links import CHANNELS, DIRECT
 from webmine.evidence.loops import in_blocks
 from webmine.language import Template
 from webmine.progress import Progress, silent
 from webmine.records import RELATIONS, Relation, Status
 from webmine.verdicts.features import Features
 from webmine.verdicts.model import REVERSED, load_model
+from webmine.verdicts.overlaps import entries
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 VERIFIED, INFERRED, PENDING = range(3)
-UNCONFIRMED = RELATIONS.index("unconfirmed")
+EQUIVALENT, OPPOSITE, UNCONFIRMED = map(RELATIONS.index, ("equivalent", "opposite", "unconfirmed"))
 LEAST_SCORE = 0.1  # Below this, nothing is verified, and by default no relation is claimed.
 VAGUE = ("bracket", "slash")  # "X (Y)" and "X/Y" say many things, so it takes two such hits to verify a pair.
 _BLOCK = 1_024
@@ -80,6 +82,11 @@ def judge(
     forms = evidence.inventory.stems[a] == evidence.inventory.stems[b]
     outputs[forms] = np.isin(np.arange(outputs.shape[1]), [RELATIONS.index("variant"), len(RELATIONS)])
     probabilities = outputs[:, :-1]
+    # "Able (or unable)" looks like an alias, and no synonym does more harm than a word's own negation.
+    alike = np.flatnonzero(probabilities[:, EQUIVALENT] >= least)
+    negated = alike[_negates(evidence, a[alike], b[alike])]
+    probabilities[negated, OPPOSITE] += probabilities[negated, EQUIVALENT]
+    probabilities[negated, EQUIVALENT] = 0
     relation = probabilities[:, :UNCONFIRMED].argmax(axis=1)
     best = probabilities[np.arange(len(pairs)), relation]
     relation[best < least] = UNCONFIRMED
@@ -101,6 +108,11 @@ def supporting_hits(
     whole = np.flatnonzero(hits.whole)
     (owner, swapped), hits = np.divmod(owner[whole], 2), hits.take(whole)
     return owner, hits, swapped, bearing[swapped, relation[owner], hits.template]
+
+
+def _negates(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    ties, columns = evidence.links.ties, b * CHANNELS + DIRECT.index("negation")
+    return entries(ties.indptr, ties.indices, ties.data, a.astype(np.int32), columns.astype(np.int32)) > 0
 
 
 def _bearing(template: Template, relation: Relation, swapped: bool) -> float:
