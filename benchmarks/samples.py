@@ -43,7 +43,9 @@ def populations(whole: str, textbooks: str, cookery: str) -> dict[str, list]:
     found["cookery alone: default export"] = webmine.export(cookery)
     webmine.export(textbooks, rules := io.StringIO(), format="solr")
     terms = (line.split(", ") for line in rules.getvalue().splitlines() if not line.startswith("#"))
-    found["textbooks alone: rules of the Solr export"] = [(first, ", ".join(rest), "rule", "") for first, *rest in terms]
+    found["textbooks alone: rules of the Solr export"] = [
+        (first, ", ".join(rest), "rule", "") for first, *rest in terms
+    ]
     return found
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from fitting import texts
 from fitting.examples import Examples, gold_pairs, joined, make_examples
+from fitting.linking import fit_linking
 from fitting.training import predict, train
 from fitting.wordnet import BROADER, NARROWER, UNCONFIRMED, WordNet
 from webmine.corpus import Index
@@ -60,6 +61,8 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         crawls = texts.crawls(index, arguments.index, arguments.crawl or Path(folder, "crawl.db"), language, wordnet)
         for name, evidence in chain(crawls, texts.parts(index, language), texts.whole(index, language)):
+            if name == "whole corpus":
+                fit_linking(evidence)
             examples = make_examples(evidence, wordnet, gold)
             made[name].append(examples.take(random.permutation(len(examples.weight))[: MOST_EXAMPLES[name]]))
             print(f"{name}: {len(evidence):,} terms, {len(made[name][-1].weight):,} examples", flush=True)

@@ -11,6 +11,7 @@ from webmine.language import load_language
 from webmine.readers import read_documents
 from webmine.records import RELATIONS, Snippet
 from webmine.verdicts import STATUSES, judge, propose
+from webmine.verdicts.linking import linking_terms
 from webmine.verdicts.model import REVERSED
 
 ENGLISH = load_language()
@@ -44,6 +45,14 @@ def test_a_word_is_never_equivalent_to_its_negation():
     evidence = read_evidence(Sample([Snippet(text + "He was able, also called unable.")]), ENGLISH)
     judged = judge(evidence, evidence.inventory.find(["able", "unable"])[None], least=0)
     assert judged.probabilities[0, RELATIONS.index("equivalent")] == 0
+
+
+def test_phrases_of_function_words_are_told_from_others(evidence):
+    phrases = ["instead of", "because of", "olive oil", "because"]
+    assert linking_terms(evidence)[evidence.inventory.find(phrases)].tolist() == [True, True, False, False]
+    pairs = evidence.inventory.find(["instead of", "rather than", "instead of", "olive oil"]).reshape(2, 2)
+    near, far = judge(evidence, pairs).probabilities[:, RELATIONS.index("equivalent")]
+    assert near > 10 * far
 
 
 def test_unrelated_words_are_unconfirmed(evidence):

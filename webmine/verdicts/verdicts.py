@@ -13,6 +13,7 @@ from webmine.language import Template
 from webmine.progress import Progress, silent
 from webmine.records import RELATIONS, Relation, Status
 from webmine.verdicts.features import Features
+from webmine.verdicts.linking import linking_equivalence, linking_terms
 from webmine.verdicts.model import REVERSED, load_model
 from webmine.verdicts.overlaps import entries
 
@@ -66,12 +67,16 @@ def judge(
     """A verdict for each row of two terms, in order. Forms of one phrase are variants; an unseen term has none."""
     features, weigh = Features(evidence), load_model()
     a, b = np.minimum(*pairs.T), np.maximum(*pairs.T)
-    order = np.argsort(a, kind="stable")
+    order, linking = np.argsort(a, kind="stable"), linking_terms(evidence)
+    linked = linking[a] | linking[b]
     outputs, done = np.zeros((len(pairs), len(RELATIONS) + 1), np.float32), [0]
 
     def score(start: int, end: int) -> None:
         if len(rows := order[start:end]):
-            outputs[rows] = weigh(*features(a[rows], b[rows]))
+            columns = features(a[rows], b[rows])
+            outputs[rows] = weigh(*columns)
+            links = linked[rows]
+            _set_equivalence(outputs, rows[links], linking_equivalence(*(part[links] for part in columns)))
         done[0] += len(rows)
         progress("Judging pairs", done[0], len(pairs))
 
@@ -108,6 +113,13 @@ def supporting_hits(
     whole = np.flatnonzero(hits.whole)
     (owner, swapped), hits = np.divmod(owner[whole], 2), hits.take(whole)
     return owner, hits, swapped, bearing[swapped, relation[owner], hits.template]
+
+
+def _set_equivalence(outputs: np.ndarray, rows: np.ndarray, equivalence: np.ndarray) -> None:
+    """Signs of contrast still count against it, and the other relations share what is left."""
+    equivalence = equivalence * (1 - outputs[rows, OPPOSITE])
+    outputs[rows, :-1] *= ((1 - equivalence) / np.maximum(1 - outputs[rows, EQUIVALENT], 1e-6))[:, None]
+    outputs[rows, EQUIVALENT] = equivalence
 
 
 def _negates(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray:
