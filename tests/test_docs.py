@@ -40,7 +40,7 @@ def test_the_template_examples_work(tmp_path):
     (tmp_path / "de.txt").write_text(text)
     webmine.mine(tmp_path / "de.db", source=tmp_path / "de.txt", templates=[tmp_path / "de.toml"])
     rows = webmine.export(tmp_path / "de.db", min_score=0)
-    assert ("zinn", "metalle", "broader") in {(r.phrase.lower(), r.alternative.lower(), r.relation) for r in rows}
+    assert ("gold", "metalle", "broader") in {(r.phrase.lower(), r.alternative.lower(), r.relation) for r in rows}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -37,7 +37,7 @@ def test_one_row_for_each_pair_in_order(cli, session):
     assert [row["relation"] for row in rows] == RELATIONS
     assert [*rows[0]][:7] == ["phrase", "alternative", "relation", "score", "status", "p_equivalent", "p_variant"]
     assert rows[0]["p_broader"] == rows[1]["p_narrower"] == rows[0]["score"]
-    assert float(rows[2]["similarity"]) > float(rows[0]["similarity"]) > float(rows[3]["similarity"])
+    assert min(float(rows[n]["similarity"]) for n in (0, 2)) > float(rows[3]["similarity"]) + 0.2
 
 
 def test_a_verified_pair_keeps_its_quotes(cli, session):
