@@ -90,7 +90,8 @@ def write_formats(texts: list[str], work: Path) -> list[Path]:
     with (work / "text.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([["text"], *([text] for text in texts)])
     paragraphs = [line for text in texts for line in text.split("\n")]
-    record = "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: urn:x:y\r\nContent-Length: {}\r\n\r\n{}\r\n\r\n"
+    record = "WARC/1.0\r\nWARC-Type: conversion\r\nWARC-Target-URI: urn:x:y\r\nContent-Type: text/plain\r\n"
+    record += "Content-Length: {}\r\n\r\n{}\r\n\r\n"
     contents = {
         "text.jsonl": "".join(json.dumps({"text": text}) + "\n" for text in texts),
         "text.txt": "\n\n".join(paragraphs),
