@@ -2,7 +2,6 @@
 
 from concurrent.futures import Executor
 
-from webmine.errors import WebmineError
 from webmine.evidence import read_evidence
 from webmine.gather.concluding import conclude
 from webmine.language import Language
@@ -23,11 +22,9 @@ def mine_index(
     conclude(stored, evidence, source.index, executor=executor, progress=progress)
 
 
-def rejudge(session: Session, language: Language, progress: Progress = silent) -> bool:
+def rejudge(session: Session, progress: Progress = silent) -> bool:
     """Replace all results with those of the mined Evidence, if the session has any. Says whether it has."""
     stored = StoredEvidence(session, "mine")
     if stored.finished:
-        if stored.language.definition != language.definition:
-            raise WebmineError("Other templates mean reading the text again. Run `webmine mine` with them instead.")
         conclude(stored, stored.load(), None, progress=progress)
     return stored.finished

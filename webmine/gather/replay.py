@@ -48,7 +48,7 @@ def recompute(
     `lacking` are visited phrases whose queries are not all there. A `lean` run stores no Evidence.
     """
     session.set("recomputed", None)
-    mined = rejudge(session, language, progress)
+    mined = rejudge(session, progress)
     recompute_asked(session, language, lacking, progress, replace=not mined, lean=lean)
 
 
