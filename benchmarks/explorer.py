@@ -56,7 +56,7 @@ def time_pages(url: str, pairs: list[tuple[str, str]], busiest: list[str]) -> di
         fetch("the page itself", url)
         get("overview", "overview")
         get("a list", "best", relation=relation, status="verified")
-        get("a list, 5,000 rows down", "best", relation=relation, status="verified", skip=5000)
+        get("a list, from a score of 0.4 down", "best", relation=relation, status="verified", after="0.4\t\t")
         get("a list of reviewed pairs", "best", relation=relation, status="reviewed")
         get("the crawl", "crawl")
     return times

@@ -1,10 +1,13 @@
 """A real Dask scheduler with two workers on loopback. Import the `cluster` fixture into a test module."""
 
 import json
+import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -13,17 +16,27 @@ import pytest
 class Cluster:
     address: str
     workers: list[subprocess.Popen]
+    folder: Path
 
-    def kill_busy_worker(self):
-        """Wait until some worker is running a task, then kill it as a crash would."""
-        from distributed import Client
+    @contextmanager
+    def losing_a_worker(self):
+        """The worker that starts the block's third task dies at that moment, as in a crash."""
+        from distributed import Client, WorkerPlugin
 
-        def busy(dask_scheduler):
-            return [worker.name for worker in dask_scheduler.workers.values() if worker.processing]
+        tally = self.folder / "tasks"
+
+        class Crash(WorkerPlugin):
+            def transition(self, key, start, finish, **details):
+                if finish == "executing":
+                    with tally.open("ab", buffering=0) as file:
+                        file.write(b".")
+                        if file.tell() == 3:
+                            os.kill(os.getpid(), 9)
 
         with Client(self.address, set_as_default=False) as client:
-            name = wait_for(lambda: client.run_on_scheduler(busy))[0]
-        self.workers[int(name)].kill()
+            client.register_plugin(Crash())
+        yield
+        wait_for(lambda: [worker.poll() for worker in self.workers].count(-9) == 1)
 
 
 def wait_for(condition, seconds=120):
@@ -45,7 +58,7 @@ def cluster(tmp_path_factory):
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         command = [sys.executable, "-m", "dask", *arguments, *local, "--scheduler-file", contact]
         with (folder / f"{len(processes)}.log").open("w") as log:
-            processes.append(subprocess.Popen(command, cwd=folder, stdout=log, stderr=log))
+            processes.append(subprocess.Popen(command, stdout=log, stderr=log))
 
     try:
         start("scheduler", "--port", "0")
@@ -55,7 +68,7 @@ def cluster(tmp_path_factory):
         address = json.loads(contact.read_text())["address"]
         with distributed.Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield Cluster(address, processes[1:])
+        yield Cluster(address, processes[1:], folder)
     finally:
         for process in processes:
             process.kill()

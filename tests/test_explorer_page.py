@@ -5,9 +5,11 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 import small_session
+from cluster import wait_for
 from serving import serving
 from small_session import MARKUP, add_wave, alternations, insert
 
@@ -51,9 +53,27 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+class Held:
+    """Holds back the page's requests to an address, to force an order on what would be a race."""
+
+    def __init__(self, page, address):
+        self.page, self.routes, self.open = page, [], False
+        page.route(address, lambda route: route.continue_() if self.open else self.routes.append(route))
+
+    def first(self):
+        wait_for(lambda: self.page.evaluate("0") or self.routes)
+        return self.routes.pop(0)
+
+    def release(self):
+        self.open = True
+        while self.routes:
+            self.routes.pop(0).continue_()
+
+
 def test_the_command_serves_until_interrupted(browser, path):
     command = [sys.executable, "-m", "webmine", "serve", path, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs inherit deafness to it.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as server:
         try:
             url = server.stdout.readline().strip()
             assert url.startswith("http://127.0.0.1:")
@@ -133,13 +153,65 @@ def test_reviewing_runs_on_past_a_page_and_skips_nothing(page, path):
         insert(session, "verdicts", [(f"a{n}", f"b{n}", "sibling", 1 - n / 100, "pending") for n in range(60)])
     page.goto("/#relation=sibling&status=pending")
     expect(page.locator(".pair")).to_have_count(50)
+    writes, pages = Held(page, "**/api/review"), Held(page, "**/api/best?*")
     press(page, "r", "r", "r", *["j"] * 46)
-    expect(page.locator(".pair")).to_have_count(60)
+    asked = pages.first()  # before any decision is stored, and answered after all are
+    writes.release()
+    expect(page.locator(".decision")).to_have_count(3)
+    asked.continue_()
+    expect(page.locator(".words")).to_have_text([f"a{n} · b{n}" for n in range(60)])
+
+
+def test_the_next_view_waits_for_decisions_under_way(page):
+    page.goto("/#relation=broader")
+    expect(page.locator(".claim")).to_be_visible()
+    writes = Held(page, "**/api/review")
+    press(page, "a", "a")
+    page.get_by_role("link", name="reviewed").click()
+    writes.release()
+    expect(page.get_by_role("link", name="reviewed")).to_have_attribute("aria-current", "true")
+    expect(page.locator(".pair")).to_have_count(2)
+
+
+def test_a_late_answer_does_not_replace_a_newer_one(page):
+    evidence = Held(page, "**/api/pair?*")
+    page.goto("/#relation=equivalent")
+    late = evidence.first()
+    undecided = late.fetch()
+    evidence.release()
+    press(page, "a")
+    expect(page.locator(".evidence")).to_contain_text("You accepted this.")
+    with page.expect_event("requestfinished", lambda request: request == late.request):
+        late.fulfill(response=undecided)
+    page.evaluate("fetch('api/overview').then((answer) => answer.json())")  # The page has read what came before.
+    assert "You accepted this." in page.locator(".evidence").inner_text()
+
+
+def test_late_matches_keep_the_one_chosen(page):
+    page.goto("/")
+    page.locator("#search").fill("cof")
+    expect(page.get_by_role("option")).to_have_count(3)
+    matches = Held(page, "**/api/search?*")
+    press(page, "f", "e", "ArrowDown")
+    matches.release()
+    expect(page.get_by_role("option")).to_have_count(2)
+    expect(page.get_by_role("option", selected=True)).to_have_text("coffee")
+
+
+def test_a_stored_decision_leaves_the_search_box_its_focus(page):
+    page.goto("/#relation=equivalent")
+    expect(page.locator(".claim")).to_be_visible()
+    writes = Held(page, "**/api/review")
+    press(page, "a", "/")
+    writes.release()
+    expect(page.locator(".decision")).to_have_text("accepted")
+    expect(page.locator("#search")).to_be_focused()
 
 
 def test_a_decision_that_was_not_stored_says_so(page, path):
     page.goto("/")
     expect(page.locator(".claim")).to_be_visible()
+    expect(page.locator("#session")).to_have_text("run.db")  # Nothing is being read any more.
     path.rename(path.with_name("moved.db"))
     press(page, "a")
     expect(page.locator("#notice")).to_contain_text("Not saved. There is no session")

@@ -10,6 +10,7 @@ from small_session import add_wave, alternations, insert
 
 from webmine.explorer import answers
 from webmine.session import Session
+from webmine.session.decisions import Review, decide
 
 JSON = {"Content-Type": "application/json"}
 REJECTION = {"phrase": "coffee", "alternative": "tea", "action": "reject"}
@@ -88,7 +89,7 @@ def test_a_bad_body_is_refused_with_a_cause(send, body):
 
 @pytest.mark.parametrize(
     "target",
-    ["best?relation=x&status=verified", "best?relation=sibling&status=verified&skip=-1", "phrase", "phrase?phrase=+"],
+    ["best?relation=x&status=verified", "best?relation=sibling&status=verified&after=1", "phrase", "phrase?phrase=+"],
 )
 def test_a_bad_query_is_refused(send, target):
     assert send(f"/api/{target}").status == 400
@@ -108,13 +109,22 @@ def test_a_directed_list_holds_pairs_stored_either_way(send):
     ]
 
 
-def test_pages_of_a_list_join_up(send, path):
+@pytest.mark.parametrize("status, meanwhile", [("inferred", "reject"), ("reviewed", "undo")])
+def test_pages_of_a_list_join_up_while_pairs_leave_it(send, path, status, meanwhile):
     with Session(path) as session, session.db.atomic():
         directions = ("broader", "narrower")
-        insert(session, "verdicts", [(f"a{n}", f"b{n}", directions[n % 2], n % 3 / 3, "inferred") for n in range(70)])
-    first, second = (ask(send, "best", relation="broader", status="inferred", skip=skip) for skip in (0, 50))
-    assert (first["more"], second["more"]) == (True, False)
-    assert len({pair["phrase"] for pair in first["pairs"] + second["pairs"]}) == 70
+        rows = [(f"a{n}", f"b{n}", directions[n % 2], n % 3 / 3, "inferred") for n in range(120)]
+        insert(session, "verdicts", rows)
+        decide(session, [Review(*row[:2], "accept") for row in rows if status == "reviewed"])
+    pages = [ask(send, "best", relation="broader", status=status)]
+    while pages[-1]["next"]:
+        with Session(path) as session:
+            decide(
+                session, [Review(pair["phrase"], pair["alternative"], meanwhile) for pair in pages[-1]["pairs"][::7]]
+            )
+        pages.append(ask(send, "best", relation="broader", status=status, after=pages[-1]["next"]))
+    listed = [pair["phrase"] for page in pages for pair in page["pairs"]]
+    assert sorted(listed) == sorted(row[row[2] == "narrower"] for row in rows)
 
 
 def test_the_graph_runs_from_broad_to_narrow(send):

@@ -4,11 +4,10 @@ import json
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from cluster import cluster, wait_for  # noqa: F401
+from cluster import cluster  # noqa: F401
 
 import webmine
 from webmine.corpus import Index, arrays, build_index, is_index
@@ -164,11 +163,8 @@ def test_a_cluster_builds_the_same_index_even_if_a_worker_dies(cluster, cli, tmp
 
     documents = [Document(f"Tin number {number} melts at {number % 7}.") for number in range(6000)]
     local = build_index(documents, tmp_path / "local", shard_bytes=10_000)
-    with open_executor(cluster.address) as executor, ThreadPoolExecutor(1) as thread:
-        killing = thread.submit(cluster.kill_busy_worker)
+    with cluster.losing_a_worker(), open_executor(cluster.address) as executor:
         spread = build_index(documents, tmp_path / "spread", executor=executor, shard_bytes=10_000)
-        killing.result()
-    assert wait_for(lambda: [worker for worker in cluster.workers if worker.poll() == -9])
     assert (spread.fingerprint, spread.words) == (local.fingerprint, local.words)
     assert spread.count(["melts at 3"]).tolist() == [857]
 

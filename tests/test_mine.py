@@ -3,7 +3,6 @@ import gzip
 import io
 import shutil
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -139,8 +138,6 @@ def test_a_text_with_no_sentence_ends_gives_short_quotes(tmp_path):
 def test_a_cluster_gives_the_same_export_though_a_worker_dies(cluster, tmp_path):  # noqa: F811
     build_index(read_documents([ARTICLES]), tmp_path / "idx", shard_bytes=8_000)
     webmine.mine(tmp_path / "local.db", source=tmp_path / "idx")
-    with ThreadPoolExecutor(1) as thread:
-        killing = thread.submit(cluster.kill_busy_worker)
+    with cluster.losing_a_worker():
         webmine.mine(tmp_path / "spread.db", source=tmp_path / "idx", scheduler=cluster.address)
-        killing.result()
     assert exported(tmp_path / "spread.db") == exported(tmp_path / "local.db")

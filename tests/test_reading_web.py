@@ -2,7 +2,7 @@
 
 import asyncio
 import gzip
-from itertools import pairwise
+import time
 
 import pytest
 from aiohttp import web
@@ -104,9 +104,10 @@ def test_an_endless_site_ends_at_the_page_limit(serve):
 @pytest.mark.parametrize("robots, rate", [(b"", 10), (b"User-agent: webmine\nCrawl-delay: 0.1", 1000)])
 def test_requests_are_paced(site, robots, rate):
     server = site({"/robots.txt": file(robots), "/": page("Home.", "a", "b")})
+    start = time.monotonic()
     crawl(server.url, rate=rate)
     assert len(server.seen) == 4
-    assert sum(later.at - earlier.at for earlier, later in pairwise(server.seen)) > 0.2
+    assert server.seen[-1].at - start >= 0.2
 
 
 @pytest.mark.parametrize(

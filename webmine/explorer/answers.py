@@ -28,26 +28,28 @@ PLOTTED = 300  # the most points in a plot
 
 def overview(session: Session) -> Answer:
     """The session's name, and the statuses under which each relation has something to list."""
-    listed = {
-        relation: [status for status in get_args(Status) if lookup.best_undecided(session, relation, status, 1)]
-        for relation in RELATIONS
-    }
-    return {"name": session.path.name, "listed": listed}
+
+    def lists(relation: Relation) -> list[Status]:
+        return [status for status in get_args(Status) if lookup.best_undecided(session, relation, status, 1).pairs]
+
+    return {"name": session.path.name, "listed": {relation: lists(relation) for relation in RELATIONS}}
 
 
 def search(session: Session, text: str) -> Answer:
     return {"matches": near_matches(session, text, MATCHES) if tokenize(text) else []}
 
 
-def best(session: Session, relation: str, status: str, skip: str = "0") -> Answer:
+def best(session: Session, relation: str, status: str, after: str = "") -> Answer:
     """A page of the best pairs of a relation that await review, or with the status "reviewed" the latest decided."""
-    wanted, start = _one_of(RELATIONS, relation), _whole_number(skip)
+    wanted, start = _one_of(RELATIONS, relation), _place(after) if after else lookup.TOP
     if _one_of((*get_args(Status), "reviewed"), status) == "reviewed":
-        pairs = lookup.latest_decided(session, wanted, start + PAGE + 1)
+        page = lookup.latest_decided(session, wanted, PAGE, start)
     else:
-        pairs = lookup.best_undecided(session, wanted, _one_of(get_args(Status), status), start + PAGE + 1)
-    rows = [spelled(session, pair) for pair in pairs[start : start + PAGE]]
-    return {"pairs": rows, "more": len(pairs) > start + PAGE}
+        page = lookup.best_undecided(session, wanted, _one_of(get_args(Status), status), PAGE, start)
+    return {
+        "pairs": [spelled(session, pair) for pair in page.pairs],
+        "next": page.next and "\t".join(map(str, page.next)),
+    }
 
 
 def phrase(session: Session, phrase: str) -> Answer:
@@ -110,6 +112,14 @@ def _one_of(choices: tuple[T, ...], value: str) -> T:
         if choice == value:
             return choice
     raise WebmineError(f"{value!r} is not one of: {', '.join(map(str, choices))}.")
+
+
+def _place(text: str) -> lookup.Place:
+    try:
+        rank, phrase, alternative = text.split("\t")  # No key holds a tab.
+        return lookup.Place(float(rank), phrase, alternative)
+    except ValueError as error:
+        raise WebmineError(f"{text!r} is not a place in a list.") from error
 
 
 def _whole_number(text: str) -> int:

@@ -95,7 +95,7 @@ def best_findings(session: Session, limit: int) -> Iterator[Finding]:
     """The best verified pairs of each relation, plain inflections aside. `narrower` would only repeat `broader`."""
     for relation in RELATIONS:
         if relation not in ("narrower", "unconfirmed"):
-            pairs = lookup.best_undecided(session, relation, "verified", 20 * limit)
+            pairs = lookup.best_undecided(session, relation, "verified", 20 * limit).pairs
             telling = [pair for pair in pairs if pair.alternative not in lookup.forms_of(session, pair.phrase)]
             yield from with_evidence(session, telling[:limit])
 

@@ -95,7 +95,9 @@ class Session:
             raise WebmineError(f"Cannot create {self.path}: there is no folder {self.path.parent}.")
         if write:
             self._resources.enter_context(writer_lock(self.path))
-        connection = sqlite3.connect(self._address(write), uri=True, timeout=BUSY_SECONDS, check_same_thread=False)
+        connection = sqlite3.connect(
+            self._address(write, create), uri=True, timeout=BUSY_SECONDS, check_same_thread=False
+        )
         self._resources.callback(connection.close)
         self.db = Database(connection, execute_plugins=False)
         version = self._version(create)
@@ -106,12 +108,12 @@ class Session:
         if version < FORMAT_VERSION:
             migrate(self.db)
 
-    def _address(self, write: bool) -> str:
+    def _address(self, write: bool, create: bool) -> str:
         """A reader makes files beside the session. Where it may not, and nobody is writing, it does without them."""
         path = self.path.resolve()
         writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
         frozen = not (write or writable or Path(f"{path}-wal").exists())
-        return path.as_uri() + "?immutable=1" * frozen
+        return path.as_uri() + ("?immutable=1" if frozen else "?mode=rwc" if create else "?mode=rw")
 
     def _version(self, create: bool) -> int:
         """The file's format, or 0 for a blank file that may become a session. Anything else is refused untouched."""

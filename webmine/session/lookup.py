@@ -10,7 +10,8 @@ from webmine.text import phrase_key
 Decision = Literal["accepted", "relabelled", "rejected"]
 
 # Decisions in the shape of the `alternations` view, the rejected ones too.
-DECIDED = "SELECT phrase, alternative, relation, decision != 'rejected', 'verified', decision FROM decisions"
+AS_REVIEWED = "phrase, alternative, relation, decision != 'rejected', 'verified', decision"
+DECIDED = f"SELECT {AS_REVIEWED} FROM decisions"
 
 
 class Phrase(NamedTuple):
@@ -33,6 +34,22 @@ class Pair(NamedTuple):
     def turned(self) -> "Pair":
         """The same fact, seen from the alternative's side."""
         return self._replace(phrase=self.alternative, alternative=self.phrase, relation=converse(self.relation))
+
+
+class Place(NamedTuple):
+    """A place in a list. Unlike a count of rows, it holds while pairs before it come and go."""
+
+    rank: float
+    phrase: str
+    alternative: str
+
+
+TOP = Place(1e99, "", "")
+
+
+class Page(NamedTuple):
+    pairs: list[Pair]
+    next: Place | None  # where the next page starts, if there is one
 
 
 class Context(NamedTuple):
@@ -114,20 +131,16 @@ def has_decisions(session: Session, phrase: Phrase) -> bool:
     return session.db.execute(query, phrase.forms * 2).fetchone() is not None
 
 
-def best_undecided(session: Session, relation: Relation, status: Status, limit: int) -> list[Pair]:
+def best_undecided(session: Session, relation: Relation, status: Status, limit: int, after: Place = TOP) -> Page:
     """The best verdicts of one relation that await review, whichever way round they are stored."""
-    query = "SELECT * FROM undecided WHERE status = ? AND relation = ? ORDER BY score DESC, phrase, alternative LIMIT ?"
-    pairs = _pairs(session.db.execute(query, [status, relation, limit]))
-    if converse(relation) != relation:
-        pairs += [pair.turned() for pair in _pairs(session.db.execute(query, [status, converse(relation), limit]))]
-    return sorted(pairs, key=lambda pair: -pair.score)[:limit]
+    listed = "SELECT *, NULL, score AS rank FROM undecided WHERE status = :status"
+    return _page(session, listed, relation, limit, after, status=status)
 
 
-def latest_decided(session: Session, relation: Relation, limit: int) -> list[Pair]:
+def latest_decided(session: Session, relation: Relation, limit: int, after: Place = TOP) -> Page:
     """The reviewed pairs of one relation, rejected ones too, latest first."""
-    query = f"{DECIDED} WHERE relation IN (?, ?) ORDER BY decided_at DESC, phrase, alternative LIMIT ?"
-    pairs = _pairs(session.db.execute(query, [relation, converse(relation), limit]))
-    return [pair if pair.relation == relation else pair.turned() for pair in pairs]
+    listed = f"SELECT {AS_REVIEWED}, julianday(decided_at) AS rank FROM decisions"
+    return _page(session, listed, relation, limit, after)
 
 
 def find_pair(session: Session, phrase: str, alternative: str) -> Pair | None:
@@ -177,6 +190,18 @@ def quotes_of(session: Session, phrase: str, alternative: str) -> list[Quote]:
     ).fetchall()
     snippets: list[Snippet] = session.quotes([quote for quote, _, _ in support])
     return [Quote(*snippet, kind, label) for snippet, (_, kind, label) in zip(snippets, support, strict=True)]
+
+
+def _page(session: Session, listed: str, relation: Relation, limit: int, after: Place, **values: str) -> Page:
+    query = f"""SELECT * FROM ({listed}) WHERE relation = :relation
+    AND rank <= :rank AND (rank < :rank OR (phrase, alternative) > (:phrase, :alternative))
+    ORDER BY rank DESC, phrase, alternative LIMIT {limit + 1}"""
+    rows: list[tuple] = []
+    for stored in {relation, converse(relation)}:
+        rows += session.db.execute(query, values | after._asdict() | {"relation": stored})
+    rows.sort(key=lambda row: (-row[-1], row[:2]))
+    pairs = [pair if pair.relation == relation else pair.turned() for pair in _pairs(row[:-1] for row in rows[:limit])]
+    return Page(pairs, Place(rows[limit - 1][-1], *rows[limit - 1][:2]) if len(rows) > limit else None)
 
 
 def _between(session: Session, select: str, phrase: str, alternative: str) -> Pair | None:

@@ -1,7 +1,7 @@
 // Chooses the view from the address, and handles the keys that work everywhere.
 
 import { browseView } from "./browse.js";
-import { ask, chips, el, fill, notify, phraseLink } from "./common.js";
+import { allWritten, ask, chips, el, fill, notify, phraseLink } from "./common.js";
 import { crawlView } from "./crawl.js";
 import { phraseView } from "./phrase.js";
 import { searchBox } from "./search.js";
@@ -19,6 +19,7 @@ async function navigate() {
   const { signal } = visit;
   const place = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const open = place.phrase ? phraseView : place.page === "crawl" ? crawlView : browseView;
+  await allWritten();
   const opened = await open(place, signal).catch(faultView);
   if (signal.aborted) return;
   view = opened;

@@ -12,16 +12,17 @@ export async function browseView(place, signal) {
   const desk = new Desk(signal, { onEnd: () => more.isConnected && more.click() });
   const rows = el("ul");
   const more = el("button", { type: "button", class: "more", onclick: load }, "More");
+  let after = "";
 
   async function load() {
     more.disabled = true;
-    // A pair leaves the server's list when its decision is made or undone.
-    const skip = desk.pairs.filter((pair) => Boolean(pair.decision) === (status === "reviewed")).length;
-    const page = await ask("best", { relation, status, skip }).finally(() => (more.disabled = false));
+    const page = await ask("best", { relation, status, after }).finally(() => (more.disabled = false));
+    after = page.next;
+    // A running crawl may score a pair anew, and so list it again.
     const name = (pair) => `${pair.phrase}\n${pair.alternative}`;
     const shown = new Set(desk.pairs.map(name));
     rows.append(...page.pairs.filter((pair) => !shown.has(name(pair))).map((pair) => desk.row(pair)));
-    if (!page.more) more.remove();
+    if (!after) more.remove();
   }
 
   desk.list.append(rows, more);

@@ -43,12 +43,32 @@ export const section = (title, ...children) => el("section", {}, el("h2", {}, ti
 
 export const ask = (question, query = {}) => request(`api/${question}?${new URLSearchParams(query)}`);
 
-export const tell = (question, body) =>
-  request(`api/${question}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  });
+/** An `ask` whose answer never comes once it has been called again, so that an old answer cannot replace a newer. */
+export function askLatest() {
+  let calls = 0;
+  return async (...question) => {
+    const call = ++calls;
+    const answer = ask(...question);
+    await answer.catch(() => {});
+    return call === calls ? answer : new Promise(() => {});
+  };
+}
+
+let writes = Promise.resolve();
+let unwritten = 0;
+
+/** Send a write once those before it have ended. */
+export function tell(question, body) {
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const answer = writes.then(() => request(`api/${question}`, options));
+  unwritten++;
+  writes = answer.catch(() => {}).then(() => unwritten--);
+  return answer;
+}
+
+export const allWritten = () => writes;
+
+addEventListener("beforeunload", (event) => unwritten && event.preventDefault());
 
 async function request(url, options) {
   const response = await fetch(url, options).catch(() => {
@@ -67,5 +87,5 @@ export function notify(message, fault = false) {
   notice.textContent = message;
   notice.className = fault ? "fault" : "";
   clearTimeout(fading);
-  if (!fault) fading = setTimeout(() => fill(notice), 3000);
+  if (!fault) fading = setTimeout(() => (notice.className = "faded"), 3000);
 }

@@ -19,7 +19,8 @@ export async function crawlView(place, signal) {
   }
 
   await refresh();
-  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : document.hidden || refresh()), POLL_MS);
+  const follow = () => setTimeout(() => signal.aborted || (document.hidden ? follow() : refresh().finally(follow)), POLL_MS);
+  follow();
   return { title: "Crawl", nodes: [el("h1", {}, "Crawl"), body] };
 }
 

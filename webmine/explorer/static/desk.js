@@ -1,9 +1,10 @@
 // Rows of pairs beside the evidence on the chosen one, and the keys that review them.
 
-import { RELATIONS, address, ask, el, fill, notify, tell } from "./common.js";
+import { RELATIONS, address, askLatest, el, fill, notify, tell } from "./common.js";
 import { evidence, standing } from "./evidence.js";
 
 const NARROW = matchMedia("(max-width: 52rem)"); // as in style.css
+const AHEAD = 10; // rows
 const LABELS = Object.keys(RELATIONS).slice(0, 6);
 
 export class Desk {
@@ -13,9 +14,9 @@ export class Desk {
   #pairs = new Map(); // row -> pair
   #chosen = null;
   #decided = []; // rows, latest last
-  #writes = Promise.resolve();
+  #ask = askLatest();
 
-  /** Rows leave `subject` unsaid. `onChange` hears of each decision, `onEnd` that the last row is reached. */
+  /** Rows leave `subject` unsaid. `onChange` hears of each decision, `onEnd` that the last row is near. */
   constructor(signal, { subject, onChange, onEnd }) {
     Object.assign(this, { subject, onChange, onEnd });
     NARROW.addEventListener("change", () => this.#placePane(), { signal });
@@ -73,7 +74,7 @@ export class Desk {
     const rows = this.#rows();
     const next = rows[this.#chosen ? rows.indexOf(this.#chosen) + step : 0];
     if (next) this.choose(next);
-    if (this.#chosen === rows.at(-1)) this.onEnd?.();
+    if (rows.slice(-AHEAD).includes(this.#chosen)) this.onEnd?.();
   }
 
   #placePane() {
@@ -91,8 +92,7 @@ export class Desk {
 
   async #showEvidence(row) {
     const { phrase, alternative } = this.#pairs.get(row);
-    const answer = await ask("pair", { phrase, alternative }).catch((error) => ({ error }));
-    if (row !== this.#chosen) return;
+    const answer = await this.#ask("pair", { phrase, alternative }).catch((error) => ({ error }));
     const review = (action, relation) => this.#review(action, relation);
     fill(this.pane, answer.error ? el("p", {}, answer.error.message) : evidence(answer, review));
     this.pane.scrollTop = 0;
@@ -108,12 +108,10 @@ export class Desk {
     }
     this.#decided = this.#decided.filter((other) => other !== row).concat(action === "undo" ? [] : row);
     action === "undo" ? this.choose(row) : this.#move(1);
-    this.#writes = this.#writes
-      .then(() => this.#write(row, action, relation))
-      .catch((error) => {
-        row.classList.add("unsaved");
-        notify(`Not saved. ${error.message}`, true);
-      });
+    this.#write(row, action, relation).catch((error) => {
+      row.classList.add("unsaved");
+      notify(`Not saved. ${error.message}`, true);
+    });
   }
 
   async #write(row, action, relation) {
@@ -122,7 +120,7 @@ export class Desk {
     const { pair } = await tell("review", { phrase, alternative, action, relation });
     this.#draw(row, pair ?? { ...before, relation: "unconfirmed", score: 0, status: "pending", decision: null });
     notify(`${phrase}, ${alternative}: ${pair?.decision ?? "undone"}`);
-    if (row === this.#chosen) this.choose(row);
+    if (row === this.#chosen) this.choose(row, { focus: this.node.contains(document.activeElement) });
     this.onChange?.();
   }
 }

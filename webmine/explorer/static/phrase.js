@@ -1,6 +1,6 @@
 // One phrase: its senses, their place in the taxonomy and their alternations, and what else is known of it.
 
-import { RELATIONS, address, ask, chips, el, fill, number, phraseLink, section } from "./common.js";
+import { RELATIONS, address, ask, askLatest, chips, el, fill, number, phraseLink, section } from "./common.js";
 import { Desk } from "./desk.js";
 import { frameView } from "./frame.js";
 import { drawGraph } from "./graph.js";
@@ -16,7 +16,8 @@ export async function phraseView({ phrase, sense: wanted }, signal) {
   const sense = Number(wanted ?? known.senses[0]?.[0] ?? 1);
   const pairs = known.pairs.filter((pair) => !known.senses.length || pair.sense === sense);
   const taxonomy = el("div");
-  const redraw = async () => fill(taxonomy, drawGraph(await ask("graph", { phrase, sense }), known.phrase));
+  const askGraph = askLatest();
+  const redraw = async () => fill(taxonomy, drawGraph(await askGraph("graph", { phrase, sense }), known.phrase));
   const desk = new Desk(signal, { subject: known.phrase, onChange: redraw });
   fill(
     desk.list,

@@ -19,8 +19,9 @@ export function searchBox(input, list) {
     input.setAttribute("aria-activedescendant", chosen < 0 ? "" : `match-${chosen}`);
   }
 
+  /** A match that was chosen stays chosen when a later answer comes. */
   function offer(phrases) {
-    [matches, chosen] = [phrases, -1];
+    [matches, chosen] = [phrases, phrases.indexOf(matches[chosen])];
     draw();
   }
 
