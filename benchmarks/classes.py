@@ -16,8 +16,8 @@ from gensim.models import KeyedVectors
 
 from webmine.corpus import Index
 from webmine.session import Session
-from webmine.structure.expansion import more_members
-from webmine.structure.terms import Terms, best
+from webmine.structure.ranking.expansion import more_members
+from webmine.structure.ranking.terms import Terms, best
 from webmine.text import phrase_key
 
 RESULTS = Path(__file__).parent.parent / "results" / "classes.md"

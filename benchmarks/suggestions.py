@@ -17,9 +17,9 @@ from scipy.special import log_softmax, softmax
 from webmine.gather.suggesting import ask_about_fit
 from webmine.session import Session
 from webmine.sources import DEFAULT_OPTIONS
-from webmine.structure.marked import Marked, split_marked
-from webmine.structure.substitutes import WEIGHTS, Substitution
-from webmine.structure.terms import Terms
+from webmine.structure.ranking.marked import Marked, split_marked
+from webmine.structure.ranking.substitutes import WEIGHTS, Substitution
+from webmine.structure.ranking.terms import Terms
 from webmine.text import join_tokens
 
 RESULTS = Path(__file__).parent.parent / "results"

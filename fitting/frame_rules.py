@@ -1,4 +1,4 @@
-"""Fit the weights of webmine/structure/paraphrases.py, and print them. Do it again when the verdict model changes.
+"""Fit the weights of the rules between frames, and print them. Do it again when the verdict model changes.
 
     python -m fitting.frame_rules run.db
 
@@ -17,8 +17,8 @@ from scipy.special import expit
 from webmine.progress import silent
 from webmine.session import Session
 from webmine.session.evidence import finished_evidence
-from webmine.structure.paraphrases import LEAST_SCORE, shortlist
-from webmine.structure.slots import Slots
+from webmine.structure.frames.paraphrases import LEAST_SCORE, shortlist
+from webmine.structure.frames.slots import Slots
 from webmine.structure.syntax import second_reading
 from webmine.verdicts.support import ranks
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import webmine
 from webmine.session import Session
 from webmine.session.evidence import load_evidence
-from webmine.structure.leaves import WordReader
-from webmine.structure.trees import MAX_LEAVES, tree_of
+from webmine.structure.brackets.leaves import WordReader
+from webmine.structure.brackets.trees import MAX_LEAVES, tree_of
 
 TOKENS = "the a cat Anna wrote painted was that and , ; . ( ) \" - of in to not 's 3.5 f(x) could n't 猫 \u200b"
 

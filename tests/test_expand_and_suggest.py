@@ -10,8 +10,8 @@ from webmine.bundled import bundled
 from webmine.session import Session
 from webmine.session.decisions import Review, decide
 from webmine.sources import SourceOptions
-from webmine.structure.marked import Marked, split_marked
-from webmine.structure.terms import Terms
+from webmine.structure.ranking.marked import Marked, split_marked
+from webmine.structure.ranking.terms import Terms
 from webmine.text import tokenize
 
 ARTICLES = bundled("fixtures/demo") / "articles"

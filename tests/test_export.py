@@ -24,7 +24,7 @@ from webmine.exports.formats import FORMATS
 from webmine.readers import read_pairs
 from webmine.session import Session
 from webmine.session.decisions import Review, decide
-from webmine.structure.groups import groups
+from webmine.structure.taxonomy.groups import groups
 from webmine.text import phrase_key
 
 AWKWARD = ["=1+1", "-ish", "a, b", "c++", "a|b", "<b> & \"c\" \\ 'd'", "#tag", "x => y", "bell\x07\uffff"]

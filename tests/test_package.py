@@ -11,7 +11,7 @@ def test_imports_run_one_way():
     order = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), re.M)
     assert set(order) == {path.parent.name for path in ROOT.glob("webmine/*/__init__.py")}
     for place, package in enumerate(order):
-        for path in ROOT.glob(f"webmine/{package}/*.py"):
+        for path in ROOT.glob(f"webmine/{package}/**/*.py"):
             nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
             modules = [node.module.split(".") for node in nodes if isinstance(node, ast.ImportFrom)]
             imported = {parts[1] for parts in modules if parts[0] == "webmine" and len(parts) > 1}

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webmine.records import RELATIONS
-from webmine.structure.classes import find_classes
-from webmine.structure.graph import SIBLING, graph_of
-from webmine.structure.senses import find_senses
+from webmine.structure.meaning.classes import find_classes
+from webmine.structure.meaning.graph import SIBLING, graph_of
+from webmine.structure.meaning.senses import find_senses
 from webmine.verdicts import Verdicts
 
 METALS, PLANETS = ["tin", "zinc", "lead", "iron"], ["mars", "venus", "saturn"]

@@ -15,7 +15,7 @@ from webmine.cli.tree_drawing import draw_tree
 from webmine.records import Snippet
 from webmine.session import Session, lookup, meaning
 from webmine.session.decisions import Review, decide
-from webmine.structure.hierarchy import without_cycles
+from webmine.structure.taxonomy.hierarchy import without_cycles
 
 VERDICTS = [
     ("brie", "cheese", "broader", 0.9, "verified"),

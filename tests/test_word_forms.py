@@ -9,8 +9,8 @@ import webmine
 from webmine.session import Session
 from webmine.session.lookup import resolve
 from webmine.session.word_forms import word_forms_of
-from webmine.structure.letters import difference, inner_letters, one_slip_apart, without_accents
-from webmine.structure.spellings import spacing_rule, spelling_rule
+from webmine.structure.forms.letters import difference, inner_letters, one_slip_apart, without_accents
+from webmine.structure.forms.spellings import spacing_rule, spelling_rule
 
 
 @pytest.fixture(scope="module")

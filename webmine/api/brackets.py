@@ -6,8 +6,8 @@ from pathlib import Path
 from webmine.evidence.vocabulary import Vocabulary
 from webmine.session import Session, arrays
 from webmine.session.evidence import finished_evidence
-from webmine.structure.leaves import WordReader
-from webmine.structure.trees import Tree, tree_of
+from webmine.structure.brackets.leaves import WordReader
+from webmine.structure.brackets.trees import Tree, tree_of
 
 
 def bracket(

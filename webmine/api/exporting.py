@@ -77,7 +77,7 @@ def export(
         raise WebmineError(f"--table takes no filter, and writes only {', '.join(TABLE_FORMATS)}.")
     selection = kind.fitted(selection, one_way)
     if table in TAXONOMY_TABLES:
-        from webmine.structure.taxonomy import update_taxonomy  # networkx is slow to import.
+        from webmine.structure.taxonomy.building import update_taxonomy  # networkx is slow to import.
 
         with Session(session) as opened:
             update_taxonomy(opened)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from networkx import DiGraph
 
     from webmine.gather.suggesting import Suggestions
-    from webmine.structure.expansion import Member
-    from webmine.structure.terms import Terms
+    from webmine.structure.ranking.expansion import Member
+    from webmine.structure.ranking.terms import Terms
 
 MAX_MEMBERS = 100
 
@@ -27,8 +27,8 @@ def expand(session: str | Path, members: str | Iterable[str], *, limit: int = 20
         raise WebmineError(f"Give from 1 to {MAX_MEMBERS} members of the set.")
     _check(limit=limit)
     with Session(session) as opened:
-        from webmine.structure.expansion import more_members
-        from webmine.structure.terms import Terms
+        from webmine.structure.ranking.expansion import more_members
+        from webmine.structure.ranking.terms import Terms
 
         terms = Terms(opened)
         return list(islice(more_members(terms, sorted({_term(terms, member) for member in given})), limit))
@@ -51,9 +51,9 @@ def suggest(
         raise WebmineError(f"max_queries must be at least 0, not {max_queries}.")
     with Session(session) as opened:
         from webmine.gather.suggesting import suggestions_for
-        from webmine.structure.marked import Marked, split_marked
-        from webmine.structure.substitutes import Substitution
-        from webmine.structure.terms import Terms
+        from webmine.structure.ranking.marked import Marked, split_marked
+        from webmine.structure.ranking.substitutes import Substitution
+        from webmine.structure.ranking.terms import Terms
 
         parts, terms = split_marked(sentence), Terms(opened)
         marked = Marked(*parts, terms.inventory.vocabulary, terms.language)
@@ -69,8 +69,8 @@ def tree(
     """
     _check(depth=depth, limit=limit)
     with Session(session) as opened:
-        from webmine.structure.branches import phrase_tree, whole_tree
-        from webmine.structure.taxonomy import update_taxonomy
+        from webmine.structure.taxonomy.branches import phrase_tree, whole_tree
+        from webmine.structure.taxonomy.building import update_taxonomy
 
         known = None if phrase is None else known_phrase(opened, phrase)
         update_taxonomy(opened)

@@ -10,8 +10,8 @@ import networkx as nx
 from webmine.exports.characters import one_line
 from webmine.exports.formats import ONE_WAY, SAME_MEANING
 from webmine.exports.selection import Chosen, Link, Term
-from webmine.structure.groups import groups
-from webmine.structure.hierarchy import without_cycles
+from webmine.structure.taxonomy.groups import groups
+from webmine.structure.taxonomy.hierarchy import without_cycles
 
 SCHEME = "<urn:webmine:scheme>"
 HEADER = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n\n{SCHEME} a skos:ConceptScheme .\n"

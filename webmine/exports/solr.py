@@ -9,7 +9,7 @@ from typing import TextIO
 from webmine.exports.characters import one_line
 from webmine.exports.formats import SAME_MEANING
 from webmine.exports.selection import Chosen, Term
-from webmine.structure.groups import groups
+from webmine.structure.taxonomy.groups import groups
 
 HEADER = "# Synonyms from webmine. Put the synonym filter after lowercasing and before any stop filter.\n"
 JOINERS = frozenset(" -–‐'’.,/&:_()")  # punctuation whose loss leaves a term recognisable

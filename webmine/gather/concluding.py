@@ -8,10 +8,10 @@ from webmine.evidence import Evidence, Text
 from webmine.progress import Progress, silent
 from webmine.session.evidence import StoredEvidence
 from webmine.session.results import store_results
-from webmine.structure.meaning import equivalence_of, store_meaning
+from webmine.structure.forms.variants import find_variants
+from webmine.structure.forms.verdicts import overruled, rule_support, with_variants
+from webmine.structure.meaning.storing import equivalence_of, store_meaning
 from webmine.structure.syntax import store_syntax
-from webmine.structure.variant_verdicts import overruled, rule_support, with_variants
-from webmine.structure.variants import find_variants
 from webmine.verdicts import findings, judge, propose
 from webmine.verdicts.selection import FAINT
 from webmine.verdicts.verdicts import LEAST_SCORE

@@ -14,8 +14,8 @@ from webmine.language import Language
 from webmine.records import RELATIONS, Relation, converse
 from webmine.session import Session
 from webmine.session.results import quoting, store_results
-from webmine.structure.variant_verdicts import overruled, rule_support, with_variants
-from webmine.structure.variants import find_variants
+from webmine.structure.forms.variants import find_variants
+from webmine.structure.forms.verdicts import overruled, rule_support, with_variants
 from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
 
 DOUBTS, SIBLINGS, LEADS = 30, 2, 12  # the most for one phrase

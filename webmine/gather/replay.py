@@ -21,7 +21,7 @@ from webmine.session.answers import Answers
 from webmine.session.evidence import StoredEvidence
 from webmine.session.frontier import Frontier, Stop, Visited
 from webmine.session.languages import session_language
-from webmine.structure.taxonomy import update_taxonomy
+from webmine.structure.taxonomy.building import update_taxonomy
 
 BLOCK_SNIPPETS = 3_000_000  # The visits that are read as one text bring about this many at most, to bound memory.
 

@@ -8,8 +8,8 @@ from webmine.gather.budget import Budget
 from webmine.session import Session
 from webmine.session.answers import totals
 from webmine.sources import SourceOptions, is_service
-from webmine.structure.substitutes import SPANS, Substitution, Suggestion
-from webmine.structure.terms import best
+from webmine.structure.ranking.substitutes import SPANS, Substitution, Suggestion
+from webmine.structure.ranking.terms import best
 
 SERVICE_SPANS = SPANS[:4]
 SERVICE_QUERIES = 24  # for one sentence, unless more are allowed

@@ -22,9 +22,9 @@ from webmine.session.evidence import StoredEvidence
 from webmine.session.results import quoting, store_results
 from webmine.session.word_forms import spelling_rules
 from webmine.sources.local import LocalSource
-from webmine.structure.comparing import Comparer
-from webmine.structure.variant_verdicts import overruled, rule_support
-from webmine.structure.variants import explain
+from webmine.structure.forms.comparing import Comparer
+from webmine.structure.forms.variants import explain
+from webmine.structure.forms.verdicts import overruled, rule_support
 from webmine.verdicts import STATUSES, Verdicts, judge
 from webmine.verdicts.similarity import graded_similarity
 from webmine.verdicts.verdicts import PENDING

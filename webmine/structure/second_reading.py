@@ -13,8 +13,8 @@ from webmine.evidence.evidence import least_count
 from webmine.evidence.text import Portion, Workers, pieces, portions
 from webmine.evidence.vocabulary import Traits
 from webmine.progress import Progress
-from webmine.structure.frame_reading import Frames, Lexicon, Uses, lexicon_of, pool_frames, read_frames, recurring
-from webmine.structure.inflections import FormPlan, Inflections, compare_forms, plan_forms, read_forms
+from webmine.structure.forms.inflections import FormPlan, Inflections, compare_forms, plan_forms, read_forms
+from webmine.structure.frames.reading import Frames, Lexicon, Uses, lexicon_of, pool_frames, read_frames, recurring
 
 MOST_TOKENS = 100_000_000  # Of a longer text, shards are read at even steps.
 

@@ -9,12 +9,12 @@ from webmine.progress import Progress
 from webmine.session import arrays
 from webmine.session.evidence import StoredEvidence
 from webmine.session.excerpts import shorten
-from webmine.structure.form_tables import form_tables
-from webmine.structure.frame_tables import frame_tables
-from webmine.structure.inflections import inflection_variants
+from webmine.structure.forms.inflections import inflection_variants
+from webmine.structure.forms.tables import form_tables
+from webmine.structure.forms.variants import Variants
+from webmine.structure.frames.slots import Slots
+from webmine.structure.frames.tables import frame_tables
 from webmine.structure.second_reading import SecondReading, read_again
-from webmine.structure.slots import Slots
-from webmine.structure.variants import Variants
 from webmine.verdicts import Verdicts
 
 TABLES = ("word_rules", "word_forms", "frames", "frame_wordings", "frame_fillers", "frame_rules")

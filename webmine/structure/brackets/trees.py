@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from webmine.structure.brackets import Span, constituents
-from webmine.structure.leaves import WordReader, found_leaves, given_leaves
+from webmine.structure.brackets.constituents import Span, constituents
+from webmine.structure.brackets.leaves import WordReader, found_leaves, given_leaves
 
 MAX_LEAVES = 1_000
 MAX_CHARACTERS = 20_000

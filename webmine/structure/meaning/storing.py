@@ -9,9 +9,9 @@ from webmine.evidence import Evidence
 from webmine.records import RELATIONS
 from webmine.session import arrays
 from webmine.session.evidence import StoredEvidence
-from webmine.structure.classes import find_classes
-from webmine.structure.graph import graph_of
-from webmine.structure.senses import find_senses
+from webmine.structure.meaning.classes import find_classes
+from webmine.structure.meaning.graph import graph_of
+from webmine.structure.meaning.senses import find_senses
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import ranks
 

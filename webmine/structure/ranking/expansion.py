@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from webmine.session import Session, lookup
 from webmine.session.lookup import Pair
-from webmine.structure.terms import Terms, best, products
+from webmine.structure.ranking.terms import Terms, best, products
 from webmine.text import tokenize
 
 POOL = 2_000  # the terms, closest by their vectors, whose contexts and ties are compared

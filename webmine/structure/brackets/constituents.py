@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from webmine.evidence import kinds as k
-from webmine.structure.chunks import Chunk, Part, chunks_of
-from webmine.structure.gaps import FINITE, NOUNS, Gap, gaps_of
-from webmine.structure.leaves import Word
+from webmine.structure.brackets.chunks import Chunk, Part, chunks_of
+from webmine.structure.brackets.gaps import FINITE, NOUNS, Gap, gaps_of
+from webmine.structure.brackets.leaves import Word
 
 Span = tuple[int, int]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from webmine.evidence import Evidence
-from webmine.structure.variants import VARIANT, Variant, Variants
+from webmine.structure.forms.variants import VARIANT, Variant, Variants
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import Quoted
 from webmine.verdicts.verdicts import INFERRED, VERIFIED

@@ -6,8 +6,8 @@ import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.records import RELATIONS
-from webmine.structure.frame_pairs import Features, FramePairs
-from webmine.structure.slots import Slots
+from webmine.structure.frames.pairs import Features, FramePairs
+from webmine.structure.frames.slots import Slots
 from webmine.verdicts import judge
 from webmine.verdicts.support import ranks
 

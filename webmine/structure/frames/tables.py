@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from webmine.evidence.loops import run_starts
 from webmine.evidence.sparse import rows_of, strongest_of_product
 from webmine.records import RELATIONS
-from webmine.structure.paraphrases import Rules, find_rules
-from webmine.structure.slots import Slots, strongest
+from webmine.structure.frames.paraphrases import Rules, find_rules
+from webmine.structure.frames.slots import Slots, strongest
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import ranks
 

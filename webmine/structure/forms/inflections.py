@@ -13,8 +13,8 @@ from webmine.evidence.loops import mix, step
 from webmine.evidence.sparse import unit_rows
 from webmine.evidence.vocabulary import COMPARATIVE
 from webmine.language.inflection import FORMS
-from webmine.structure.letters import ending_rule
-from webmine.structure.variants import Variant
+from webmine.structure.forms.letters import ending_rule
+from webmine.structure.forms.variants import Variant
 
 DIMENSIONS = 64  # of the topic space
 SAMPLED = 80  # occurrences of a form

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import IntEnum
 
-from webmine.structure.chunks import Chunk, Part
+from webmine.structure.brackets.chunks import Chunk, Part
 
 FINITE = (Part.VERB, Part.AUXILIARY)
 VERBS = (*FINITE, Part.PARTICIPLE)

@@ -9,7 +9,7 @@ from webmine.evidence import kinds as k
 from webmine.evidence.loops import compiled, distinct
 from webmine.evidence.sparse import rows_of, strongest_of_product, times_dense, unit_rows, unit_sparse_rows
 from webmine.evidence.vocabulary import PARTICIPLE, PAST
-from webmine.structure.slots import Slots
+from webmine.structure.frames.slots import Slots
 
 SOURCES = 2_500  # the commonest frames, which get rules
 CANDIDATES = 25  # for a frame, from each way of finding them

@@ -7,7 +7,7 @@ since "fern" and "organism" are used too differently to meet otherwise. The rest
 import numpy as np
 
 from webmine.evidence.loops import compiled, in_blocks, step
-from webmine.structure.graph import BROADER, NARROWER, Graph, edge_between
+from webmine.structure.meaning.graph import BROADER, NARROWER, Graph, edge_between
 
 COMMONEST = 40_000  # Rarer terms are taken to have one sense.
 MOST_SENSES = 7

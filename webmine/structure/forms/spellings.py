@@ -7,8 +7,8 @@ import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
-from webmine.structure.comparing import Comparer
-from webmine.structure.letters import difference, one_slip_apart, rule_name, without_accents
+from webmine.structure.forms.comparing import Comparer
+from webmine.structure.forms.letters import difference, one_slip_apart, rule_name, without_accents
 
 SHORTEST = 5  # letters in the longer spelling
 LEAST_SUPPORT = 3

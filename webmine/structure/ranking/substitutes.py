@@ -9,9 +9,9 @@ from webmine.evidence import kinds as k
 from webmine.evidence import windows as w
 from webmine.evidence.sparse import unit_rows
 from webmine.session import lookup
-from webmine.structure.marked import Marked
-from webmine.structure.meaning import LEAST_EQUIVALENCE
-from webmine.structure.terms import Terms, best, products
+from webmine.structure.meaning.storing import LEAST_EQUIVALENCE
+from webmine.structure.ranking.marked import Marked
+from webmine.structure.ranking.terms import Terms, best, products
 
 COMMONEST = 60_000  # Rarer terms are offered only on the strength of a verdict or a tie.
 NEAREST = 150  # candidates taken by likeness alone, again by likeness and fit, and a third as many by collocation

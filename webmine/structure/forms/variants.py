@@ -10,9 +10,9 @@ from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
 from webmine.evidence.loops import distinct
 from webmine.records import RELATIONS
-from webmine.structure.comparing import Compared, Comparer
-from webmine.structure.letters import EDGE, difference, inner_letters
-from webmine.structure.spellings import (
+from webmine.structure.forms.comparing import Compared, Comparer
+from webmine.structure.forms.letters import EDGE, difference, inner_letters
+from webmine.structure.forms.spellings import (
     ACCENT,
     HYPHEN_OR_SPACE,
     SAME_CLASS,

@@ -11,7 +11,7 @@ from webmine.evidence.loops import run_starts
 from webmine.evidence.sparse import rows_of, strongest_of_product, unit_sparse_rows
 from webmine.evidence.vocabulary import PARTICIPLE, PAST
 from webmine.session.frames import frame_text
-from webmine.structure.frame_reading import Frames
+from webmine.structure.frames.reading import Frames
 
 TYPICAL = 80  # fillers that stand for a slot
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from webmine.evidence import kinds as k
 from webmine.evidence.vocabulary import GERUND, PARTICIPLE, PAST
-from webmine.structure.leaves import Word
+from webmine.structure.brackets.leaves import Word
 
 MODIFIER = 0.8  # the share of its uses before a noun from which a word is a modifier
 APART = 0.75  # the strength of a boundary that parts two nouns

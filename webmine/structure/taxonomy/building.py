@@ -8,8 +8,8 @@ from typing import NamedTuple
 import networkx as nx
 
 from webmine.session import Session, lookup
-from webmine.structure.groups import groups
-from webmine.structure.hierarchy import without_cycles
+from webmine.structure.taxonomy.groups import groups
+from webmine.structure.taxonomy.hierarchy import without_cycles
 
 LEAST_SCORE = 0.5  # above an export's, since errors add up along a path
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from webmine.evidence.loops import compiled, run_starts
-from webmine.structure.graph import BROADER, SIBLING, Graph
-from webmine.structure.senses import MOST_SENSES
+from webmine.structure.meaning.graph import BROADER, SIBLING, Graph
+from webmine.structure.meaning.senses import MOST_SENSES
 from webmine.verdicts.support import ranks
 
 LEAST_SCORE = 0.3

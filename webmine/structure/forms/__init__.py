@@ -1,0 +1,1 @@
+"""Word forms: spellings, spacings, abbreviations and inflections, as rules with their support."""

@@ -1,0 +1,1 @@
+"""Phrases with slots: reading them, their fillers, and the rules between them."""

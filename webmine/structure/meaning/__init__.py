@@ -1,0 +1,1 @@
+"""What the verdicts say together: the senses of each term, and classes of senses."""

@@ -1,0 +1,1 @@
+"""Terms ranked on request: more members of a set, and replacements that fit a sentence."""
