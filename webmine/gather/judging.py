@@ -8,15 +8,14 @@ import numpy as np
 
 from webmine.evidence import Evidence, Sample, read_evidence
 from webmine.evidence.inventory import Inventory
+from webmine.gather.concluding import Conclusions
 from webmine.gather.findings import Findings
 from webmine.gather.planning import Doubt
 from webmine.language import Language
 from webmine.records import RELATIONS, Relation, converse
 from webmine.session import Session
-from webmine.session.results import quoting, store_results
-from webmine.structure.forms.variants import find_variants
-from webmine.structure.forms.verdicts import overruled, rule_support, with_variants
-from webmine.verdicts import STATUSES, Verdicts, findings, judge, propose
+from webmine.session.results import quoting
+from webmine.verdicts import STATUSES, Verdicts, judge, propose
 
 DOUBTS, SIBLINGS, LEADS = 30, 2, 12  # the most for one phrase
 COMMON_TERMS = 1_000  # that join a shortlist's, to compare them with
@@ -49,13 +48,8 @@ class Judged:
         return sorted(worth, key=lambda lead: -lead[1])[:LEADS]
 
     def store(self, session: Session, unsettled: Collection[str], *, replace: bool = False) -> None:
-        """Pairs about `unsettled` phrases are pending unless verified."""
-        evidence, found = self.evidence, findings(self.evidence, self.verdicts, self.phrases)
-        variants = find_variants(evidence, found)
-        found = overruled(with_variants(evidence, found, variants, self.phrases), variants)
-        found = found.with_pending(found.about(evidence.inventory.find(unsettled)))
-        quoted = [rule_support(found, variants)]
-        store_results(session, evidence, found, quoting(session, self.text), replace=replace, quoted=quoted)
+        found = Conclusions.of(self.evidence, self.verdicts, self.phrases)
+        found.store(session, quoting(session, self.text), unsettled, replace=replace)
 
     def _about(self, phrase: str) -> Iterator[tuple[str, dict[Relation, float], bool]]:
         """Each alternative, the likeliest first, with the chance of each relation and whether it is verified."""
