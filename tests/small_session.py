@@ -76,7 +76,9 @@ def build(path):
         insert(session, "hits", HITS)
         insert(session, "contexts", CONTEXTS)
         quotes = session.add_quotes(row[3] for row in SUPPORT)
-        insert(session, "support", [(*row[:2], at, "template", row[2], quotes[at]) for at, row in enumerate(SUPPORT)])
+        ranks = [sum(above[:2] == row[:2] for above in SUPPORT[:at]) for at, row in enumerate(SUPPORT)]
+        support = [(*row[:2], ranks[at], "template", row[2], quotes[at]) for at, row in enumerate(SUPPORT)]
+        insert(session, "support", support)
     return path
 
 

@@ -4,9 +4,12 @@ import csv
 import gzip
 import io
 import json
+import os
 import re
 import subprocess
 import sys
+from collections import Counter
+from importlib import import_module
 from itertools import combinations
 
 import networkx as nx
@@ -20,12 +23,14 @@ from services import call
 
 import webmine
 from webmine.exports import tables
+from webmine.exports.characters import one_line
 from webmine.exports.formats import FORMATS
 from webmine.readers import read_pairs
+from webmine.records import Snippet
 from webmine.session import Session
 from webmine.session.decisions import Review, decide
 from webmine.structure.taxonomy.groups import groups
-from webmine.text import phrase_key
+from webmine.text import phrase_key, tokenize
 
 AWKWARD = ["=1+1", "-ish", "a, b", "c++", "a|b", "<b> & \"c\" \\ 'd'", "#tag", "x => y", "bell\x07\uffff"]
 
@@ -52,6 +57,14 @@ def session_of(tmp_path):
         return tmp_path / "own.db"
 
     return build
+
+
+def consumer(module):
+    return (
+        import_module(module)
+        if os.environ.get("CI")
+        else pytest.importorskip(module, reason="needs the `consumers` extra")
+    )
 
 
 def exported(session, format, **options):
@@ -158,7 +171,43 @@ def test_solr_drops_and_reports_what_an_engine_would_refuse_or_misread(cli, sess
     result = cli("export", session_of(*[(*pair, "equivalent") for pair in same]), "--format", "solr")
     assert result.stdout.splitlines()[1:] == ["plus, as well as"]
     assert "no letter or digit: 2 (+, *)" in result.stderr
-    assert all(f"1 ({term})" in result.stderr for term in ("c++", "US", "K"))
+    assert all(f"1 ({term})" in result.stderr for term in ("c++", "US/America", "K"))
+
+
+@pytest.mark.parametrize(
+    "pairs, reason",
+    [
+        ([("X-ray", "x ray", "variant")], "hyphenations"),
+        ([("during", "occur during", "equivalent")], "part of the other"),
+        ([("less than", "greater than", "equivalent", 0.9, "inferred")], "with function words"),
+        ([("free health care", "free healthcare", "variant")], "a shorter rule covers"),
+        ([("RA", "right ascension", "variant"), ("RA", "rheumatoid arthritis", "variant")], "several meanings"),
+        ([("PET", "positron emission tomography", "variant")], "another case"),
+    ],
+)
+def test_solr_leaves_out_true_pairs_that_would_harm_a_search(session_of, pairs, reason):
+    session = session_of(
+        ("health care", "healthcare", "variant"),
+        ("instead of", "rather than", "equivalent"),
+        ("CT", "computed tomography", "variant"),
+        ("CT", "computerized tomography", "variant"),
+        *pairs,
+    )
+    with Session(session) as opened, opened.db.atomic():
+        (quote,) = opened.add_quotes([Snippet("Ct scans, like CT and PET scans, can be run on a pet.")])
+        uses = [("ct", "computed tomography"), ("pet", "positron emission tomography")]
+        small_session.insert(opened, "support", [(*pair, 0, "rule", "", quote) for pair in uses])
+    report = webmine.export(session, out := io.StringIO(), format="solr")
+    sound = ["health care, healthcare", "instead of, rather than", "ct, computed tomography"]
+    assert out.getvalue().splitlines()[1:] == [*sound, "ct, computerized tomography"]
+    assert [len(dropped) for why, dropped in report.dropped.items() if reason in why] == [len(pairs)]
+
+
+def test_solr_has_an_inflection_only_on_a_reviewers_word(run):
+    assert rules(run) == ["coffee, java"]
+    with Session(run) as session:
+        decide(session, [Review("drink", "drinks", "accept")])
+    assert rules(run) == ["drink, drinks", "coffee, java"]
 
 
 def test_solr_never_chains_senses(session_of):
@@ -225,11 +274,38 @@ def test_ppdb_has_six_fields_in_both_directions(session_of, tmp_path):
     result = webmine.export(session, tmp_path / "a.ppdb.gz")
     features = "PPDB2.0Score=0.9900 Verified=1"
     assert gzip.decompress((tmp_path / "a.ppdb.gz").read_bytes()).decode().splitlines() == [
-        f"[X] ||| chest x - ray ||| chest scan ||| {features} ||| 0-0 1-1 2-1 3-1 ||| ForwardEntailment",
-        f"[X] ||| chest scan ||| chest x - ray ||| {features} ||| 0-0 1-1 1-2 1-3 ||| ReverseEntailment",
+        f"[NP] ||| chest x - ray ||| chest scan ||| {features} ||| 0-0 1-1 2-1 3-1 ||| ForwardEntailment",
+        f"[NP] ||| chest scan ||| chest x - ray ||| {features} ||| 0-0 1-1 1-2 1-3 ||| ReverseEntailment",
     ]
     assert sum(map(len, result.dropped.values())) == 1
     assert read_pairs(tmp_path / "a.ppdb.gz")[1] == ("chest scan", "chest x - ray")
+
+
+def test_nlpaug_finds_paraphrases_in_ppdb_by_part_of_speech(session_of, tmp_path):
+    ppdb = consumer("nlpaug.model.word_dict.ppdb")
+    same = [("car", "auto"), ("big", "large"), ("start", "begin"), ("nerve cell", "brain cell")]
+    forms = [("cars", "bigger"), ("biggest", "started"), ("starting", "starts")]
+    session = session_of(*[(*pair, "equivalent") for pair in same], *[(*pair, "unconfirmed") for pair in forms])
+    webmine.export(session, tmp_path / "a.ppdb")
+    found = ppdb.Ppdb(tmp_path / "a.ppdb").predict
+    asked = [("auto", "n"), ("large", "a"), ("begin", "v"), ("nerve cell", "n"), ("begin", "n")]
+    assert [found(*query) for query in asked] == [["car"], ["big"], ["start"], ["brain cell"], []]
+
+
+def test_a_moses_table_parses_strictly_and_is_escaped_as_its_tokeniser_does(session_of):
+    escape = consumer("sacremoses").MosesTokenizer().escape_xml
+    texts = [*AWKWARD[:-1], "a ||| b", "[x]"]
+    lines = exported(session_of(*[(text, "plain word", "equivalent") for text in texts]), "moses").splitlines()
+    assert lines == sorted(lines, key=str.encode)
+    chances = Counter()
+    for source, target, scores, alignment in (line.split(" ||| ") for line in lines):
+        inverse, _, direct, _ = numbers = [float(score) for score in scores.split(" ")]
+        assert all(0 < number <= 1 for number in numbers)
+        chances.update({("source", source): direct, ("target", target): inverse})
+        ours, theirs = zip(*(map(int, point.split("-")) for point in alignment.split(" ")), strict=True)
+        assert (max(ours), max(theirs)) == (source.count(" "), target.count(" "))
+    assert list(chances.values()) == pytest.approx([1] * len(chances), abs=1e-4)
+    assert {phrase for _, phrase in chances} == {escape(" ".join(tokenize(text))) for text in [*texts, "plain word"]}
 
 
 def test_moses_is_escaped_sorted_and_normalised(session_of):
@@ -272,6 +348,24 @@ def test_rdflib_reads_skos_that_keeps_the_integrity_rules(session_of):
     assert linked(SKOS.narrower) == {pair[::-1] for pair in linked(SKOS.broader)}
     assert {other for one, other in linked(SKOS.related) if one == "coffee"} == {*AWKWARD[:-1], "bell"}
     assert ("ristretto", "drink") not in linked(SKOS.related)
+
+
+def test_skos_calls_no_other_language_english(run):
+    with Session(run) as session:
+        session.set("languages", [{"words": {"definite": "der die das"}, "templates": []}])
+    labels = rdflib.Graph().parse(data=exported(run, "skos"), format="turtle").objects(None, SKOS.prefLabel)
+    assert {label.language for label in labels} == {None}
+
+
+@given(st.lists(st.tuples(st.text('a ,"\t\né'), st.none() | st.integers(0, 2) | st.floats(0, 2))))
+def test_cells_are_written_as_the_csv_module_would(rows):
+    for format, dialect in (
+        ("csv", {"quoting": csv.QUOTE_NONNUMERIC}),
+        ("tsv", {"delimiter": "\t", "lineterminator": "\n"}),
+    ):
+        tables.write_rows(["a", "b"], rows, format, ours := io.StringIO())
+        csv.writer(theirs := io.StringIO(), **dialect).writerows([("a", "b"), *((one_line(a), b) for a, b in rows)])
+        assert ours.getvalue() == theirs.getvalue()
 
 
 def test_networkx_reads_graphml(session_of):

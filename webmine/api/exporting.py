@@ -76,19 +76,19 @@ def export(
     if table and (kind.name not in TABLE_FORMATS or selection != Selection()):
         raise WebmineError(f"--table takes no filter, and writes only {', '.join(TABLE_FORMATS)}.")
     selection = kind.fitted(selection, one_way)
-    if table in TAXONOMY_TABLES:
-        from webmine.structure.taxonomy.building import update_taxonomy  # networkx is slow to import.
+    with Session(session) as opened:
+        if table in TAXONOMY_TABLES:
+            from webmine.structure.taxonomy.building import update_taxonomy  # networkx is slow to import.
 
-        with Session(session) as opened:
             update_taxonomy(opened)
-    with Session(session) as opened, opened.db.atomic():  # one view of a session that a crawl may be writing to
-        chosen = Chosen(opened) if table else Chosen.of(opened, selection)
-        if output is None:
-            return list(rows_of(chosen))
-        encoding = "utf-8-sig" if kind.name == "csv" else "utf-8"  # Excel needs the mark to read UTF-8.
-        with open_target(path, opened.path, encoding) if path else nullcontext(output) as out:
-            written = write_table(opened, table, kind.name, out) if table else kind.write(chosen, out)
-        return Exported(kind.name, written, kind.unit, chosen.dropped)
+        with opened.db.atomic():  # one view of a session that a crawl may be writing to
+            chosen = Chosen(opened) if table else Chosen.of(opened, selection)
+            if output is None:
+                return list(rows_of(chosen))
+            encoding = "utf-8-sig" if kind.name == "csv" else "utf-8"  # Excel needs the mark to read UTF-8.
+            with open_target(path, opened.path, encoding) if path else nullcontext(output) as out:
+                written = write_table(opened, table, kind.name, out) if table else kind.write(chosen, out)
+            return Exported(kind.name, written, kind.unit, chosen.dropped)
 
 
 def review(session: str | Path, edited: str | Path, *, encoding: str | None = None) -> Reviewed:

@@ -18,7 +18,7 @@ def write_graphml(chosen: Chosen, out: TextIO) -> int:
     out.write('  <graph edgedefault="directed">\n')
     node_data, edge_data = ("".join(f'<data key="{name}">{{}}</data>' for name in k) for k in (NODE_KEYS, EDGE_KEYS))
     ids: dict[str, str] = {}
-    for key, text, occurrences in chosen.terms():
+    for key, text, occurrences, _ in chosen.terms():
         ids[key] = f"n{len(ids)}"
         out.write(f'    <node id="{ids[key]}">{node_data.format(escape(one_line(text)), occurrences)}</node>\n')
     count = 0

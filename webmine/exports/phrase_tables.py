@@ -1,10 +1,13 @@
 """PPDB and Moses: tokenised phrases between ||| marks, each pair in both directions."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TextIO
 
 from webmine.exports.selection import Chosen
+from webmine.language import Form
 from webmine.records import converse
+from webmine.session.languages import session_language
 from webmine.text import tokenize
 
 PPDB_LABELS = {
@@ -15,6 +18,11 @@ PPDB_LABELS = {
     "opposite": "Exclusion",
     "sibling": "OtherRelated",
     "unconfirmed": "Independent",
+}
+CATEGORIES: dict[str, tuple[Form, ...]] = {
+    "JJ": ("comparative", "superlative"),
+    "VB": ("past", "gerund"),
+    "NN": ("plural",),
 }
 MOSES_ESCAPES = str.maketrans(
     {"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "'": "&apos;", '"': "&quot;", "[": "&#91;", "]": "&#93;"}
@@ -37,13 +45,15 @@ def write_ppdb(chosen: Chosen, out: TextIO) -> int:
             chosen.drop("terms with a |, which PPDB cannot escape", key)
         return "|" not in key
 
-    count = 0
-    for phrase, alternative, relation, score, status in chosen.links():
-        if usable(phrase.key) & usable(alternative.key):
-            ours, theirs = _tokenised(phrase.key), _tokenised(alternative.key)
+    count, category = 0, _categories(chosen)
+    for phrase, alternative, relation, score, status, _ in chosen.pairs():
+        if usable(phrase) & usable(alternative):
+            ours, theirs = _tokenised(phrase), _tokenised(alternative)
+            kinds = category(phrase), category(alternative)
+            kind = "NP" if "NP" in kinds else kinds[0] or kinds[1] or "X"
             features = f"PPDB2.0Score={score:.4f} Verified={status == 'verified':d}"
             for source, target, seen in ((ours, theirs, relation), (theirs, ours, converse(relation))):
-                fields = ("[X]", source, target, features, _alignment(source, target), PPDB_LABELS[seen])
+                fields = (f"[{kind}]", source, target, features, _alignment(source, target), PPDB_LABELS[seen])
                 out.write(" ||| ".join(fields) + "\n")
                 count += 1
     return count
@@ -60,6 +70,26 @@ def write_moses(chosen: Chosen, out: TextIO) -> int:
     return count
 
 
+def _categories(chosen: Chosen) -> Callable[[str], str]:
+    """A guess at a phrase's category, from the forms that its word takes in the text. Readers look pairs up by it."""
+    language = session_language(chosen.session)
+    lemmas = dict(chosen.session.db.execute("SELECT key, lemma FROM phrases WHERE NOT instr(key, ' ')"))
+
+    def takes(word: str, *forms: Form) -> bool:
+        inflected = (language.inflection.inflect(word, form) for form in forms)
+        return all(form != word and form in lemmas for form in inflected)
+
+    @cache
+    def category(key: str) -> str:
+        if language.word_classes.keys() & key.split():
+            return ""
+        if " " in key:
+            return "NP"
+        return next((name for name, forms in CATEGORIES.items() if takes(lemmas.get(key, key), *forms)), "")
+
+    return category
+
+
 @lru_cache(1 << 18)
 def _tokenised(key: str) -> str:
     """A key is its tokens already, but for the spaces round punctuation."""
@@ -68,6 +98,8 @@ def _tokenised(key: str) -> str:
 
 def _alignment(source: str, target: str) -> str:
     """A token goes with its like on the other side, and every other token with all the others there."""
+    if " " not in source + target:
+        return "0-0"
     ours, theirs = source.split(), target.split()
     return " ".join(
         f"{i}-{j}"

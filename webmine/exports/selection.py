@@ -35,6 +35,7 @@ class Term(NamedTuple):
     key: str
     text: str
     occurrences: int
+    lemma: str
 
 
 class Link(NamedTuple):
@@ -43,6 +44,7 @@ class Link(NamedTuple):
     relation: Relation
     score: float
     status: Status
+    decision: str | None
 
 
 # A pair is stored in one order. It is turned round to start with a phrase, or to have a relation, that was asked for.
@@ -92,6 +94,7 @@ class Chosen:
             "default_score": selection.default_score,
             "inferred_from": None if selection.statuses else selection.inferred_from,
         }
+        session.db.execute(f"PRAGMA mmap_size = {1 << 40}")  # Evidence is read from all over the file.
         session.db.execute(CHOOSE, parameters)
         _find_evidence_of_decisions(session)
         return cls(session)
@@ -101,12 +104,15 @@ class Chosen:
 
     def links(self) -> Iterator[Link]:
         terms = {term.key: term for term in self.terms()}
-        rows = self.session.db.execute("SELECT phrase, alternative, relation, score, status FROM chosen ORDER BY rowid")
-        return (Link(terms[phrase], terms[alternative], *rest) for phrase, alternative, *rest in rows)
+        return (Link(terms[phrase], terms[alternative], *rest) for phrase, alternative, *rest in self.pairs())
+
+    def pairs(self) -> Iterator[tuple]:
+        """Links with keys for terms, which are quicker to make and to hash."""
+        return self.session.db.execute(f"SELECT {', '.join(Link._fields)} FROM chosen ORDER BY rowid")
 
     def terms(self) -> Iterator[Term]:
         rows = self.session.db.execute(
-            """SELECT key, coalesce(text, key), coalesce(count, 0)
+            """SELECT key, coalesce(text, key), coalesce(count, 0), coalesce(lemma, key)
             FROM (SELECT phrase AS key FROM chosen UNION SELECT alternative FROM chosen)
             LEFT JOIN phrases USING (key) ORDER BY key"""
         )

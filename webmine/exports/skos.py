@@ -9,93 +9,84 @@ import networkx as nx
 
 from webmine.exports.characters import one_line
 from webmine.exports.formats import ONE_WAY, SAME_MEANING
-from webmine.exports.selection import Chosen, Link, Term
+from webmine.exports.selection import Chosen, Term
 from webmine.structure.taxonomy.groups import groups
 from webmine.structure.taxonomy.hierarchy import without_cycles
 
 SCHEME = "<urn:webmine:scheme>"
 HEADER = f"@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n\n{SCHEME} a skos:ConceptScheme .\n"
+LINKS = ("broader", "narrower", "closeMatch", "related")
+KINDS = dict.fromkeys(ONE_WAY, "broader") | dict.fromkeys(SAME_MEANING, "closeMatch")
+
+Sense = str  # a phrase's key and, for any sense but the first, a tab and its number. No key holds a tab.
+Pair = tuple[Sense, Sense]
 
 
 def write_skos(chosen: Chosen, out: TextIO) -> int:
     """Senses that all mean the same are one concept, named after the commonest."""
-    pairs = _by_sense(chosen)
-    labels = {term: [term] for term in sorted({term for link in pairs for term in link[:2]})}
-    concept_of = {term: term for term in labels}
-    for group in groups([link[:2] for link in pairs if link.relation in SAME_MEANING], overlapping=False):
-        group.sort(key=lambda term: (-term.occurrences, term.key))
+    terms, pairs = _by_sense(chosen)
+    labels = {sense: [sense] for sense in sorted(terms)}
+    name = {sense: sense for sense in terms}
+    for group in groups(pairs["closeMatch"], overlapping=False):
+        group.sort(key=lambda sense: (-terms[sense].occurrences, sense))
         labels[group[0]] = group
-        for term in group[1:]:
-            concept_of[term] = group[0]
-            del labels[term]
+        for sense in group[1:]:
+            name[sense] = group[0]
+            del labels[sense]
 
-    hierarchy = _hierarchy(chosen, pairs, concept_of)
-    in_one_line = _lineage(hierarchy)
-    others: dict[str, dict[Term, set[Term]]] = {"closeMatch": defaultdict(set), "related": defaultdict(set)}
-    for link in pairs:
-        ours, theirs = concept_of[link.phrase], concept_of[link.alternative]
-        kind = "closeMatch" if link.relation in SAME_MEANING else "related"
-        if ours == theirs or link.relation in ONE_WAY:
-            continue
-        if kind == "related" and in_one_line(ours, theirs):
-            chosen.drop("related pairs of which one lies under the other", f"{ours.text}/{theirs.text}")
-        else:
-            others[kind][ours].add(theirs)
-            others[kind][theirs].add(ours)
+    hierarchy = without_cycles([(name[lower], name[upper]) for lower, upper in pairs["broader"]])
+    under = _lineage(hierarchy)
+    iris = {concept: f"<urn:webmine:concept:{quote(concept, safe='').replace('%09', ':')}>" for concept in labels}
+    linked: dict[str, dict[Sense, list[str]]] = {kind: defaultdict(list) for kind in LINKS}
+    for kind, links in pairs.items():
+        back = "narrower" if kind == "broader" else kind
+        for one, other in links:
+            ours, theirs = name[one], name[other]
+            if kind == "broader" and not hierarchy.has_edge(ours, theirs):
+                chosen.drop("broader links that would close a cycle", f"{terms[one].text}/{terms[other].text}")
+            elif kind == "related" and (under(ours, theirs) or under(theirs, ours)):
+                chosen.drop("related pairs of which one lies under the other", f"{terms[one].text}/{terms[other].text}")
+            elif ours != theirs:
+                linked[kind][ours].append(iris[theirs])
+                linked[back][theirs].append(iris[ours])
 
-    language = chosen.session.setting("language", "en")
-    iris = {concept: f"<urn:webmine:concept:{quote(concept.key, safe='').replace('%09', ':')}>" for concept in labels}
+    english = not any("words" in definition for definition in chosen.session.setting("languages", []))
     out.write(HEADER)
-    for concept, terms in labels.items():
-        literals = list(dict.fromkeys(f"{_literal(term.text)}@{language}" for term in terms))
-        linked = {"broader": hierarchy.succ[concept], "narrower": hierarchy.pred[concept]}
-        linked |= {kind: links.get(concept, ()) for kind, links in others.items()}
-        properties = {
-            "inScheme": [SCHEME],
-            "topConceptOf": [] if linked["broader"] else [SCHEME],
-            "prefLabel": literals[:1],
-            "altLabel": literals[1:],
-            **{kind: sorted(iris[other] for other in concepts) for kind, concepts in linked.items()},
-        }
-        said = "".join(f" ;\n    skos:{name} {', '.join(values)}" for name, values in properties.items() if values)
-        out.write(f"\n{iris[concept]} a skos:Concept{said} .\n")
+    for concept, senses in labels.items():
+        preferred, *others = dict.fromkeys(_literal(terms[sense].text) + "@en" * english for sense in senses)
+        said = [f"\n{iris[concept]} a skos:Concept", f"inScheme {SCHEME}"]
+        if concept not in linked["broader"]:
+            said.append(f"topConceptOf {SCHEME}")
+        said.append(f"prefLabel {preferred}")
+        if others:
+            said.append(f"altLabel {', '.join(others)}")
+        said += [f"{kind} {', '.join(sorted(set(of[concept])))}" for kind, of in linked.items() if concept in of]
+        out.write(" ;\n    skos:".join(said) + " .\n")
     return len(labels)
 
 
-def _by_sense(chosen: Chosen) -> list[Link]:
-    """The links, with each later sense of a phrase as a term of its own, so that no path changes sense."""
-    later = {row[:2]: row[2] for row in chosen.session.db.execute("SELECT * FROM sense_marks WHERE sense > 1")}
-
-    def sense(term: Term, other: Term) -> Term:
-        number = later.get((term.key, other.key))
-        return term._replace(key=f"{term.key}\t{number}") if number else term  # No key holds a tab.
-
-    return [Link(sense(link[0], link[1]), sense(link[1], link[0]), *link[2:]) for link in chosen.links()]
-
-
-def _hierarchy(chosen: Chosen, links: list[Link], concept_of: dict[Term, Term]) -> nx.DiGraph:
-    """Edges from narrower to broader. Taken best first, the link that would close a cycle is the weakest in it."""
-    pairs = [link[:2] if link.relation == "broader" else link[1::-1] for link in links if link.relation in ONE_WAY]
-    hierarchy = without_cycles([(concept_of[lower], concept_of[upper]) for lower, upper in pairs])
-    hierarchy.add_nodes_from(concept_of.values())
-    for lower, upper in pairs:
-        if not hierarchy.has_edge(concept_of[lower], concept_of[upper]):
-            chosen.drop("broader links that would close a cycle", f"{lower.text}/{upper.text}")
-    return hierarchy
+def _by_sense(chosen: Chosen) -> tuple[dict[Sense, Term], dict[str, list[Pair]]]:
+    """Each sense's term, and the pairs for each kind of link, best first. No path through them changes sense."""
+    marks = chosen.session.db.execute("SELECT * FROM sense_marks WHERE sense > 1")
+    later = {(phrase, other): f"{phrase}\t{number}" for phrase, other, number in marks}
+    by_key, terms = {term.key: term for term in chosen.terms()}, {}
+    pairs: dict[str, list[Pair]] = {"broader": [], "closeMatch": [], "related": []}
+    for phrase, other, relation, _, _, _ in chosen.pairs():
+        ours, theirs = later.get((phrase, other), phrase), later.get((other, phrase), other)
+        terms[ours], terms[theirs] = by_key[phrase], by_key[other]
+        pairs[KINDS.get(relation, "related")].append((theirs, ours) if relation == "narrower" else (ours, theirs))
+    return terms, pairs
 
 
-def _lineage(hierarchy: nx.DiGraph) -> Callable[[Term, Term], bool]:
-    """A test of whether one of two concepts lies under the other. Sets of ancestors are the bits of an int."""
-    place: dict[Term, int] = {}
-    above: dict[Term, int] = defaultdict(int)
+def _lineage(hierarchy: nx.DiGraph) -> Callable[[Sense, Sense], bool]:
+    """A test of whether one concept lies under another. Sets of ancestors are the bits of an int."""
+    place: dict[Sense, int] = {}
+    above: dict[Sense, int] = defaultdict(int)
+    parents = dict(hierarchy.adjacency())
     for concept in reversed(list(nx.topological_sort(hierarchy))):
-        for parent in hierarchy.succ[concept]:
+        for parent in parents[concept]:
             above[concept] |= above[parent] | 1 << place.setdefault(parent, len(place))
-
-    def under(lower: Term, upper: Term) -> bool:
-        return upper in place and above[lower] >> place[upper] & 1 == 1
-
-    return lambda one, other: under(one, other) or under(other, one)
+    return lambda lower, upper: upper in place and above[lower] >> place[upper] & 1 == 1
 
 
 def _literal(text: str) -> str:

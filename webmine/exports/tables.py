@@ -1,8 +1,8 @@
 """TSV and CSV for people, and JSONL, which has all the evidence and alters no text."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple, TextIO
 
 import orjson
@@ -15,6 +15,7 @@ from webmine.records import Alternation, Relation, Status
 from webmine.session import Session
 
 TABLE_FORMATS = ("tsv", "csv", "jsonl")
+CACHED_CELLS = 1 << 14
 
 
 class Row(NamedTuple):
@@ -37,8 +38,7 @@ def rows_of(chosen: Chosen) -> Iterator[Row]:
     rows = chosen.rows(
         f"""{VERDICT}, coalesce(c.decision, ''), {HITS},
         coalesce(s.label, ''), coalesce(q.text, ''), coalesce(q.title, ''), coalesce(q.url, '')""",
-        f"""LEFT JOIN support AS s ON s.phrase = c.first AND s.alternative = c.second
-            AND s.rank = (SELECT min(rank) FROM support WHERE {OF_THIS_PAIR})
+        """LEFT JOIN support AS s ON s.phrase = c.first AND s.alternative = c.second AND s.rank = 0
         LEFT JOIN quotes AS q ON q.id = s.quote""",
     )
     return map(Row._make, rows)
@@ -80,24 +80,34 @@ def write_table(session: Session, name: str, format: str, out: TextIO) -> int:
     return write_rows([column for column, *_ in rows.description], rows, format, out)
 
 
-def write_rows(columns: Sequence[str], rows: Iterable[Sequence[object]], format: str, out: TextIO) -> int:
+def write_rows(columns: Sequence[str], rows: Iterable[Sequence[Hashable]], format: str, out: TextIO) -> int:
     count = 0
     if format == "jsonl":
         for row in rows:
             out.write(orjson.dumps(dict(zip(columns, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE).decode())
             count += 1
         return count
-    if format == "csv":
-        writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    else:
-        writer = csv.writer(out, "excel-tab", lineterminator="\n")
-    writer.writerow(columns)
-    for row in rows:
-        writer.writerow([_inert(cell) if isinstance(cell, str) else cell for cell in row])
-        count += 1
+    separator, end, cell = (",", "\r\n", _csv_cell) if format == "csv" else ("\t", "\n", _tsv_cell)
+    for count, row in enumerate(chain([columns], rows)):  # noqa: B007
+        out.write(separator.join(map(cell, row)) + end)
     return count
 
 
-@lru_cache(1 << 16)
-def _inert(cell: str) -> str:
-    return guard(one_line(cell))
+# Most cells repeat, so these are kept ready to write: `csv.writer` would go through each again, letter by letter.
+@lru_cache(CACHED_CELLS, typed=True)
+def _tsv_cell(value: Hashable) -> str:
+    text = _inert(value)
+    return _quoted(text) if '"' in text else text
+
+
+@lru_cache(CACHED_CELLS, typed=True)
+def _csv_cell(value: Hashable) -> str:
+    return _inert(value) if isinstance(value, int | float) else _quoted(_inert(value))
+
+
+def _inert(value: object) -> str:
+    return guard(one_line(value)) if isinstance(value, str) else "" if value is None else str(value)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

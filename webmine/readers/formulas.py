@@ -9,12 +9,9 @@ GUARDED = re.compile(rf"(?<=[,;])'(?={FORMULA})")
 
 
 def guard(cell: str) -> str:
-    return UNGUARDED.sub(_with_apostrophe, "," + cell)[1:]
+    marked = "," + cell
+    return UNGUARDED.sub(r"\g<0>'", marked)[1:] if UNGUARDED.search(marked) else cell
 
 
 def unguard(cell: str) -> str:
     return GUARDED.sub("", "," + cell)[1:] if "'" in cell else cell
-
-
-def _with_apostrophe(separator: re.Match[str]) -> str:
-    return separator[0] + "'"
