@@ -22,6 +22,12 @@ from webmine.session.answers import Answers, Query
 OPTIONS = UNPACED | {"concurrency": 64, "timeout": 2, "backoff": 0.01, "snippets": 10}
 
 
+def megabytes(pid: int) -> float:
+    """The resident memory of a process and its children."""
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6 + sum(map(megabytes, map(int, children)))
+
+
 def crawl(session: Path, source: str, seeds: list[str], queries: int, kill_at: float) -> list[tuple[int, float]]:
     """Run the command until it ends, or has so many queries stored. Gives its megabytes at each count on the way."""
     flags = [f"--{name}={value}" for name, value in (OPTIONS | {"source": source, "max-queries": queries}).items()]
@@ -32,7 +38,7 @@ def crawl(session: Path, source: str, seeds: list[str], queries: int, kill_at: f
             if stored >= kill_at:
                 process.kill()
             elif stored < queries:
-                samples.append((stored, int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * 4096 / 1e6))
+                samples.append((stored, megabytes(process.pid)))
             time.sleep(0.2)
     if process.returncode != (-9 if kill_at <= queries else 0):
         raise SystemExit(f"The crawl ended with status {process.returncode}.")
@@ -70,7 +76,7 @@ def main() -> None:
         false_zeros = sum(count == 0 != expected.get(query, (0, 0))[1] for query, (_, count, _) in found.items())
         exports = [[row._replace(url="") for row in webmine.export(p, all=True, min_score=0)] for p in (clean, soaked)]
         ((integrity,),) = rows(soaked, "PRAGMA integrity_check")
-    peaks = [memory[stored * 5 // queries == fifth].max() for fifth in range(5)]
+    peaks = ", ".join(f"{memory[stored * 5 // queries == fifth].max():.0f}" for fifth in range(5))
     faults = ", ".join(f"{count:,} {fault}" for fault, count in sorted(log["faults"].items()))
     agreement = "identical" if exports[0] == exports[1] else "different"
     save(
@@ -87,7 +93,7 @@ command resumed it. It is compared with an unbroken run against a server that ne
 | Failures stored as a zero | {false_zeros:,} |
 | Exports (`--all --min-score 0`, {len(exports[0]):,} rows) | {agreement} |
 | `PRAGMA integrity_check` | {integrity} |
-| Peak resident MB of the unbroken run, in each fifth of its queries | {", ".join(f"{peak:.0f}" for peak in peaks)} |
+| Peak resident MB of the unbroken run's two processes while asking, in each fifth of its queries | {peaks} |
 """,
     )
 

@@ -11,7 +11,7 @@ import random
 import subprocess
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +21,7 @@ import orjson
 from aiohttp import web
 
 from webmine.corpus import Index
+from webmine.corpus.index import Found
 
 FAULTS = ("429", "500", "stall", "cut body", "partial results")
 
@@ -31,10 +32,27 @@ class Wiki:
         self.random = random.Random(0)
         self.faults: Counter[str] = Counter()
         self.served: list[tuple[float, float]] = []  # when each request came, and when it was answered
+        self.waiting: defaultdict[int, list[tuple[str, asyncio.Future[Found]]]] = defaultdict(list)  # by limit
+
+    def look_up(self, phrase: str, limit: int) -> asyncio.Future[Found]:
+        """Searches share a call to the index, so that the server leaves the cores to the crawl."""
+        loop = asyncio.get_running_loop()
+        if not self.waiting:
+            loop.call_later(max(self.delay / 2, 0.002), self.look_up_all)
+        self.waiting[limit].append((phrase, found := loop.create_future()))
+        return found
+
+    def look_up_all(self) -> None:
+        while self.waiting:
+            limit, searches = self.waiting.popitem()
+            phrases, futures = zip(*searches, strict=True)
+            for future, found in zip(futures, self.index.search(phrases, limit), strict=True):
+                if not future.cancelled():
+                    future.set_result(found)
 
     async def search(self, request: web.Request) -> web.Response:
         came = time.monotonic()
-        ((count, snippets),) = self.index.search([request.query["srsearch"][1:-1]], int(request.query["srlimit"]))
+        count, snippets = await self.look_up(request.query["srsearch"][1:-1], int(request.query["srlimit"]))
         hits = [{"pageid": n, "title": s.title, "snippet": html.escape(s.text, False)} for n, s in enumerate(snippets)]
         reply = {"query": {"searchinfo": {"totalhits": count * self.counts} if self.counts else {}, "search": hits}}
         body = orjson.dumps(reply)
@@ -58,7 +76,7 @@ class Wiki:
         return web.json_response(empty, status=429 if fault == "429" else 500, headers={"Retry-After": "0"})
 
     async def log(self, request: web.Request) -> web.Response:
-        return web.json_response({"served": self.served, "faults": self.faults})
+        return web.json_response({"served": self.served, "faults": self.faults, "cpu": time.process_time()})
 
 
 class Served:

@@ -1,6 +1,5 @@
 import asyncio
 import os
-import random
 import shutil
 import signal
 import socket
@@ -9,6 +8,7 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from services import QUICK, QUICK_FLAGS, status, wiki_reply
@@ -16,7 +16,7 @@ from services import QUICK, QUICK_FLAGS, status, wiki_reply
 import webmine
 from webmine.bundled import bundled
 from webmine.corpus import Index
-from webmine.gather import crawl, replay
+from webmine.gather import replay, waves
 from webmine.sources import SourceOptions
 
 ARTICLES = bundled("fixtures/demo") / "articles"
@@ -116,10 +116,32 @@ def test_kills_at_any_moment_change_nothing(cli, index, unbroken, tmp_path):
     assert exported(cli, path) == exported(cli, unbroken)
 
 
+def test_a_long_run_reads_in_another_process_and_nothing_else_changes(cli, index, unbroken, tmp_path):
+    """The script has no guard around its call, which would make a `multiprocessing` worker run it again."""
+    path, script = tmp_path / "run.db", tmp_path / "script.py"
+    script.write_text(f"""if True:
+        import os, webmine, webmine.gather.crawl
+        webmine.gather.crawl.LONG_RUN = 0
+        webmine.crawl({str(path)!r}, {SEEDS}, source={str(index)!r}, max_queries={QUERIES})
+        print(os.times().children_user > 0)""")
+    environment = os.environ | {"PYTHONPATH": str(Path(webmine.__file__).parent.parent)}
+    assert subprocess.check_output([sys.executable, script], text=True, env=environment) == "True\n"
+    assert stored_answers(path) == stored_answers(unbroken)
+    assert exported(cli, path) == exported(cli, unbroken)
+
+
 def test_failures_and_timing_do_not_change_what_is_asked(serve, wiki, tmp_path, monkeypatch):
-    monkeypatch.setattr(crawl, "WAVE_SIZE", 1)  # So that several waves are under way, and share queries.
-    dice, results = random.Random(1), []
-    for name, reply in ("clean", wiki), ("flaky", lambda seen: status(500) if dice.random() < 0.2 else wiki):
+    monkeypatch.setattr(waves, "WAVE_SIZE", 1)  # So that several waves are under way, and share queries.
+    results, tried = [], set()
+
+    def flaky(seen):
+        """The first try fails for a fifth of the phrases."""
+        phrase = seen.query["srsearch"]
+        fails = phrase not in tried and crc32(phrase.encode()) % 5 == 0
+        tried.add(phrase)
+        return status(500) if fails else wiki
+
+    for name, reply in ("clean", wiki), ("flaky", flaky):
         options = SourceOptions(**QUICK, concurrency=1 if name == "clean" else 8, attempts=3)
         source = f"mediawiki+{serve(reply).url}/api.php"
         report = webmine.crawl(tmp_path / name, SEEDS, source=source, max_queries=150, options=options)

@@ -7,7 +7,7 @@ from base64 import b64encode
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from services import CUT, DROP, QUICK, STALL, ask, ask_one, searx_reply, serp_reply, status, texts, wiki_reply
 
@@ -15,9 +15,9 @@ import webmine
 from webmine.errors import SourceRefused, WebmineError
 from webmine.net.replies import BUDGET_SPENT
 from webmine.sources import SourceOptions, is_service, open_source
-from webmine.sources.checking import Page, checked_answer, excerpts
+from webmine.sources.checking import Page, checked_answer, excerpts, plain_texts
 from webmine.sources.service import quoted_words
-from webmine.text import find_phrase
+from webmine.text import find_phrase, sentences
 
 TIN = "metals such as tin"
 HIT = "Soft metals such as tin melt early."
@@ -216,9 +216,46 @@ def test_no_match_spans_an_ellipsis():
     st.none() | st.integers(0, 9),
 )
 def test_every_snippet_holds_the_phrase_and_no_count_is_below_the_pages_seen(fragments, total):
-    _, count, sentences = check("tin ore", *fragments, total=total)
-    assert all(find_phrase(sentence, "tin ore", punctuation=False) for sentence in sentences)
+    _, count, found = check("tin ore", *fragments, total=total)
+    assert all(find_phrase(sentence, "tin ore", punctuation=False) for sentence in found)
     assert count >= sum(bool(find_phrase(text, "tin ore", punctuation=False)) for text in fragments)
+
+
+PIECES = [
+    "tin",
+    "TIN",
+    "öre",
+    "O\u0308re",
+    "ti\u00adn",
+    "’s",
+    "'s",
+    "_",
+    "-",
+    ". ",
+    ".",
+    " ",
+    "\u00a0",
+    "\n",
+    "\0",
+    "錫",
+]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=9).map("".join), max_size=4),
+    st.sampled_from(["tin", "öre", "tin öre", "tin's", "tin-öre", "錫"]),
+    st.booleans(),
+)
+def test_checking_a_page_at_once_agrees_with_finding_the_phrase_in_each_sentence(fragments, phrase, punctuation):
+    answer = checked_answer(phrase, [Page(fragments)], 99, total=None, exact=False, punctuation=punctuation)
+    every = dict.fromkeys(sentence for text in fragments for sentence in sentences(text.replace("\0", " ")))
+    assert texts(answer) == [text for text in every if find_phrase(text, phrase, punctuation)]
+
+
+@pytest.mark.parametrize("first", ["a", "a<!--", "a<b", "<b>a", "a\ue000"])
+def test_broken_markup_stays_within_its_snippet(first):
+    assert plain_texts([first, "<b>tin</b> &amp;lt; lead", ""])[1:] == ["tin &lt; lead", ""]
 
 
 @given(st.text('a "\\*?!:<“\n'))

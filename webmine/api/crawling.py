@@ -65,6 +65,7 @@ def crawl(
     Call it again to resume: the session remembers its source, seeds, `snippets` (the most for one query) and
     `templates` (files that add to the built-in ones). Every budget but time is the session's total.
     """
+    from webmine.gather.analyst import rare_collections
     from webmine.gather.asking import open_asker
     from webmine.gather.crawl import Crawl
     from webmine.gather.replay import is_up_to_date, language_for
@@ -90,7 +91,7 @@ def crawl(
             failed = await Crawl(asker, language, opened.setting("snippets", DEFAULT_SNIPPETS), progress).run(keys)
             return asker.stopped or "no phrase is left to visit", asker.faulty, failed, asker.answers.without_hits(keys)
 
-    with Session(path, create=True) as opened:
+    with Session(path, create=True) as opened, rare_collections():
         language, before = language_for(opened, definitions), totals(opened)
         if snippets:
             opened.set("snippets", snippets)
@@ -110,11 +111,12 @@ def replay(session: str | Path, *, templates: Iterable[str | Path] = (), progres
 
     `templates` are files that add to the built-in ones, in place of those that the session remembers.
     """
+    from webmine.gather.analyst import rare_collections
     from webmine.gather.replay import language_for
     from webmine.language import read_language_files
 
     definitions = read_language_files(templates)
-    with Session(session, write=True) as opened:
+    with Session(session, write=True) as opened, rare_collections():
         return ReplayReport(_recompute(opened, language_for(opened, definitions), progress), summarise(opened))
 
 

@@ -20,6 +20,7 @@ from webmine.sources.options import SourceOptions
 
 STRIKES = 3  # times that a query may fail while the source is up, before it is left for the next run
 PROBE = "water"  # asked, and not stored, to learn whether the source is up
+SPARE = 1.5  # calls under way for each that the source allows, so that one is ready while a reply is read and stored
 LONGEST_PAUSE = 300  # seconds between probes
 
 
@@ -47,7 +48,7 @@ class Asker:
         self.queries = totals(answers.session).queries  # the session's total, with those under way
         self._source, self._patient, self._pause, self._progress = source, patient, pause, progress
         self._deadline = inf if self.budget.seconds is None else monotonic() + self.budget.seconds
-        self._slots = asyncio.Semaphore(source.capabilities.concurrency if source else 1)
+        self._slots = asyncio.Semaphore(int(SPARE * source.capabilities.concurrency) if source else 1)
         self._probing = asyncio.Lock()
         self._under_way: dict[tuple[str, int], asyncio.Task[dict[str, Answer]]] = {}
         self._last_success = -inf
@@ -141,8 +142,7 @@ class Asker:
             self._stop("the budget of requests is spent")
         if any(answer.outcome != "failed" for answer in answers):
             self._last_success = monotonic()
-        self._store(sent if keep else {}, limit, sum(answer.requests for answer in answers))
-        return sent
+        return sent | self._store(sent if keep else {}, limit, sum(answer.requests for answer in answers))
 
     async def _is_up(self, source: Source, since: float) -> bool:
         """Whether the source has answered anything since a call that failed. If not, probe until it does."""
@@ -174,9 +174,9 @@ class Asker:
         if not self.stopped or (faulty and not self.faulty):
             self.stopped, self.faulty = reason, faulty
 
-    def _store(self, answers: dict[str, Answer], limit: int, requests: int) -> None:
-        self.answers.put(answers, limit, requests=requests, cache_hits=self._cache_hits)
-        self._cache_hits = 0
+    def _store(self, answers: dict[str, Answer], limit: int, requests: int) -> dict[str, Answer]:
+        cache_hits, self._cache_hits = self._cache_hits, 0
+        return self.answers.put(answers, limit, requests=requests, cache_hits=cache_hits)
 
 
 def is_transient(answer: Answer | None) -> bool:

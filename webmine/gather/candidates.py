@@ -26,7 +26,7 @@ from webmine.text import join_tokens
 from webmine.text.passages import Passages
 
 REACH = 3  # tokens that a context may take to get to a content word
-MOST_CANDIDATES = 200
+MOST_CANDIDATES, COMMON_TERMS = 200, 1_000
 TIE_WEIGHT = 4  # A template hit counts as so many shared contexts.
 RARE = 7e-5  # the share of a text's tokens below which a phrase's rarity no longer speaks for it
 
@@ -130,6 +130,13 @@ class Skim:
         terms = self.inventory.find(phrases)
         about = np.isin(self._hits.x, terms) | np.isin(self._hits.y, terms)
         return self._text.quotes(np.unique(self._hits.sentence[about]).astype(np.int64))
+
+    def common_terms(self) -> Inventory:
+        """The commonest terms, with the traits that the whole text gave each word."""
+        vocabulary, offsets = self.inventory.vocabulary, self.inventory.offsets[: COMMON_TERMS + 1]
+        return Inventory(
+            vocabulary, self.inventory.tokens[: offsets[-1]], offsets, self.inventory.expected[:COMMON_TERMS]
+        )
 
     def _best(self, scores: np.ndarray) -> list[str]:
         best = np.argsort(-scores, kind="stable")[:MOST_CANDIDATES]

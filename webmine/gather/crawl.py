@@ -5,26 +5,23 @@ planned. So a crawl asks the same queries whatever their timing, and however oft
 """
 
 import asyncio
-import gc
-import sys
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
-from webmine.evidence.loops import one_blas_thread
+from webmine.gather.analyst import Analyst, AnalystApart
 from webmine.gather.asking import Asker
 from webmine.gather.judging import Judged
 from webmine.gather.links import templates_digest
-from webmine.gather.visiting import Visit, pick_seeds, visit_all
+from webmine.gather.visiting import Visit
+from webmine.gather.waves import pick_seeds, visit_all, wave_size
 from webmine.language import Language
 from webmine.progress import Progress
 from webmine.session.frontier import Frontier, State, Stop
 from webmine.session.status import count_pairs, count_verified_about
 
-WAVE_SIZE = 10  # visits that are judged together
 WAVES_AHEAD = 4  # waves under way, so that some are asking while another is judged
+LONG_RUN = 5_000  # queries that are worth a second process
 DECAY = 0.8  # of priority, with each step from a seed
 
 
@@ -46,15 +43,15 @@ class Crawl:
     async def run(self, seeds: list[str]) -> int:
         """Gives the number of visits in which a query failed."""
         failed = 0
-        with ThreadPoolExecutor(1) as analysis, one_blas_thread(), _prompt_interpreter():
+        with closing((AnalystApart if self._asker.room > LONG_RUN else Analyst)(self._language)) as analyst:
             if not seeds and not self._frontier.seeds():
-                seeds = await pick_seeds(self._asker, self._language, self._snippets, analysis)
+                seeds = await pick_seeds(self._asker, self._snippets, analyst)
             with self._session.db.atomic():
                 self._frontier.add_seeds(seeds)
                 effort = self._asker.budget.effort(len(self._frontier.seeds()), self._asker.capabilities)
                 self._frontier.reopen(effort, self._templates)
             try:
-                while self._start_waves(effort, analysis):
+                while self._start_waves(effort, analyst):
                     number, wave = next(iter(self._under_way.items()))
                     if not (judged := await self._wait_for(wave)):
                         await asyncio.wait([other.task for other in self._under_way.values()])  # They are paid for.
@@ -66,10 +63,10 @@ class Crawl:
                 await self._abandon()
         return failed
 
-    def _start_waves(self, effort: int, analysis: Executor) -> bool:
+    def _start_waves(self, effort: int, analyst: Analyst) -> bool:
         """Near the end of the budget waves go one at a time, so that it always runs out at the same query."""
         with self._session.db.atomic():
-            planned = self._frontier.plan(WAVES_AHEAD, WAVE_SIZE, effort, self._templates)
+            planned = self._frontier.plan(WAVES_AHEAD, wave_size, effort, self._templates)
         for number, (allowed, stops) in islice(planned.items(), WAVES_AHEAD):
             if number in self._under_way:
                 continue
@@ -77,7 +74,7 @@ class Crawl:
             if self._under_way and promised + allowed * len(stops) > self._asker.room:
                 break
             visits = [Visit(stop, self._asker, self._language, allowed, self._snippets) for stop in stops]
-            self._under_way[number] = Wave(visits, asyncio.create_task(visit_all(visits, self._language, analysis)))
+            self._under_way[number] = Wave(visits, asyncio.create_task(visit_all(visits, analyst)))
         return bool(self._under_way)
 
     async def _wait_for(self, wave: Wave) -> Judged | None:
@@ -114,16 +111,3 @@ class Crawl:
 
     def _record(self, visit: Visit, state: State) -> None:
         self._frontier.record(visit.stop.phrase, state, self._asker.answers.ids(visit.inquiry.answers))
-
-
-@contextmanager
-def _prompt_interpreter() -> Iterator[None]:
-    """Let the event loop have its turn soon after it asks, and not be held up by collections of countless snippets."""
-    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
-    sys.setswitchinterval(1e-4)
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(interval)
-        gc.set_threshold(*thresholds)

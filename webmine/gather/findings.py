@@ -1,7 +1,6 @@
 """Answers as text to read Evidence from."""
 
 from collections.abc import Iterable
-from sys import intern
 from typing import NamedTuple
 
 from webmine.records import Snippet
@@ -21,7 +20,6 @@ def findings_of(answers: Iterable[tuple[Query, Answer]]) -> Findings:
     for query, answer in answers:
         if answer.outcome == "exact" and answer.count is not None:
             counts[query.phrase] = answer.count
-        for text, title, url in answer.snippets:
-            if text not in snippets:
-                snippets[text] = Snippet(text, intern(title), intern(url))
+        for snippet in answer.snippets:
+            snippets.setdefault(snippet.text, snippet)
     return Findings(list(snippets.values()), counts)

@@ -1,7 +1,6 @@
 """Verdicts on the pairs about some visited phrases, from those visits' answers alone."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -18,16 +17,15 @@ from webmine.session.results import quoting
 from webmine.verdicts import STATUSES, Verdicts, judge, propose
 
 DOUBTS, SIBLINGS, LEADS = 30, 2, 12  # the most for one phrase
-COMMON_TERMS = 1_000  # that join a shortlist's, to compare them with
 LEAST_DOUBT = 0.05  # a pair less likely than this to be related is settled
 
 
-@dataclass
 class Judged:
-    phrases: Sequence[str]
-    text: Sample
-    evidence: Evidence
-    verdicts: Verdicts
+    """The verdicts that steer a crawl, and the conclusions that it stores."""
+
+    def __init__(self, phrases: Sequence[str], text: Sample, evidence: Evidence, verdicts: Verdicts) -> None:
+        self.evidence, self.verdicts = evidence, verdicts
+        self._text, self._conclusions = text, Conclusions.of(evidence, verdicts, phrases)
 
     def doubts(self, phrase: str) -> list[Doubt]:
         """The likeliest pairs that no hit has verified."""
@@ -48,8 +46,7 @@ class Judged:
         return sorted(worth, key=lambda lead: -lead[1])[:LEADS]
 
     def store(self, session: Session, unsettled: Collection[str], *, replace: bool = False) -> None:
-        found = Conclusions.of(self.evidence, self.verdicts, self.phrases)
-        found.store(session, quoting(session, self.text), unsettled, replace=replace)
+        self._conclusions.store(session, quoting(session, self._text), unsettled, replace=replace)
 
     def _about(self, phrase: str) -> Iterator[tuple[str, dict[Relation, float], bool]]:
         """Each alternative, the likeliest first, with the chance of each relation and whether it is verified."""
@@ -63,14 +60,11 @@ class Judged:
 
 
 def judge_shortlists(
-    found: Findings, shortlists: Mapping[str, Sequence[str]], skimmed: Inventory, language: Language
+    found: Findings, shortlists: Mapping[str, Sequence[str]], common: Inventory, language: Language
 ) -> Judged:
-    """Quick verdicts on each phrase and its best candidates. The words' traits come from a larger text, `skimmed`."""
+    """Quick verdicts on each phrase and its best candidates, which are compared with a larger text's `common` terms."""
     pairs = [(phrase, other) for phrase, others in shortlists.items() for other in others]
-    wanted, common = [*shortlists, *(other for _, other in pairs)], min(COMMON_TERMS, len(skimmed))
-    offsets = skimmed.offsets[: common + 1]
-    inventory = Inventory(skimmed.vocabulary, skimmed.tokens[: offsets[-1]], offsets, skimmed.expected[:common])
-    inventory = inventory.extended(skimmed.vocabulary, wanted)
+    inventory = common.extended(common.vocabulary, [*shortlists, *(other for _, other in pairs)])
 
     def given(stage: str, compute: Callable[[], object]) -> object:
         return inventory if stage == "inventory" else compute()

@@ -1,8 +1,11 @@
 """The query planner. Most filled templates find nothing, so it asks short queries first and skips all they settle."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
+
+import numpy as np
 
 from webmine.gather.asking import Asker, is_transient
 from webmine.gather.links import Link, Tokens, links_of
@@ -77,8 +80,7 @@ class Inquiry:
     async def ask_filled(self, doubts: Sequence[Doubt], limit: int, most: int) -> None:
         """Ask the filled templates with most to change: productive ones, for a likely relation of a likely pair."""
         links = {phrase: self._open_links(phrase) for phrase in {doubt.phrase for doubt in doubts}}
-        fillings = [filling for doubt in doubts for filling in self._fillings(doubt, links[doubt.phrase])]
-        await self.ask((query for _, query in sorted(fillings, key=lambda filling: -filling[0])), limit, most)
+        await self.ask(self._fillings(doubts, links), limit, most)
 
     async def ask_lists(self, doubts: Iterable[Doubt], siblings: Sequence[str], limit: int, most: int) -> None:
         """Ask three-slot templates in which a known sibling of the phrase stands between the two of a doubt."""
@@ -120,14 +122,18 @@ class Inquiry:
         )
         return list(islice(sides, OPEN_LINKS))
 
-    def _fillings(self, doubt: Doubt, links: Iterable[tuple[Link, bool]]) -> Iterator[tuple[float, Tokens]]:
-        """A pair's queries, each with its worth."""
-        ours, theirs = self.forms(doubt.phrase), self.forms(doubt.alternative)
-        for link, on_left in links:
-            left, right = (ours, theirs) if on_left else (theirs, ours)
-            relations = link.relations if on_left else map(converse, link.relations)
-            chance = sum(doubt.chances.get(relation, 0) for relation in sorted(relations))
-            yield link.weight * chance, left[link.left_plural] + link.words + right[link.right_plural]
+    def _fillings(self, doubts: Sequence[Doubt], links: Mapping[str, list[tuple[Link, bool]]]) -> Iterator[Tokens]:
+        """The pairs' queries, by falling worth: a link's weight times the chance of a relation that it can show."""
+        bearings = {phrase: _bearings(sides) for phrase, sides in links.items()}
+        worths = np.full((len(doubts), OPEN_LINKS), -1.0)
+        for row, (phrase, _, chances) in zip(worths, doubts, strict=True):
+            row[: len(links[phrase])] = (bearings[phrase] * [chances.get(name, 0) for name in RELATIONS]).sum(axis=1)
+        forms = cache(self.forms)
+        for at in np.argsort(-worths, axis=None, kind="stable")[: np.count_nonzero(worths >= 0)].tolist():
+            phrase, alternative, _ = doubts[at // OPEN_LINKS]
+            link, on_left = links[phrase][at % OPEN_LINKS]
+            left, right = (phrase, alternative) if on_left else (alternative, phrase)
+            yield forms(left)[link.left_plural] + link.words + forms(right)[link.right_plural]
 
     def _fresh(self, queries: Iterable[Tokens], bare: bool) -> Iterator[Tokens]:
         for query in queries:
@@ -140,3 +146,12 @@ class Inquiry:
         if answer.count is None or (bare and answer.count and self._asker.capabilities.unit == "pages"):
             return False
         return (answer.outcome == "exact" and answer.count <= limit) or len(answer.snippets) <= limit / 2
+
+
+def _bearings(sides: Sequence[tuple[Link, bool]]) -> np.ndarray:
+    """Link × relation: the link's weight where it can show that relation of the other phrase."""
+    bearings = np.zeros((len(sides), len(RELATIONS)))
+    for row, (link, on_left) in enumerate(sides):
+        for relation in link.relations:
+            bearings[row, RELATIONS.index(relation if on_left else converse(relation))] = link.weight
+    return bearings

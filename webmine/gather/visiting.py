@@ -1,25 +1,17 @@
 """A visit: all that a crawl asks about one phrase."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor
-from itertools import chain
-from typing import TypeVar
+from collections.abc import Iterator
 
 from webmine.gather.asking import Asker
-from webmine.gather.budget import OWN_SEEDS
-from webmine.gather.candidates import Context, Skim, Subject, specific_contexts
+from webmine.gather.candidates import Context, Subject, specific_contexts
 from webmine.gather.findings import findings_of
-from webmine.gather.judging import Judged, judge_shortlists
-from webmine.gather.links import links_of
+from webmine.gather.judging import Judged
 from webmine.gather.planning import Inquiry
 from webmine.language import Language
 from webmine.session.answers import Query
 from webmine.session.frontier import Stop
 from webmine.sources import Answer
 from webmine.text import join_tokens, tokenize
-
-T = TypeVar("T")
 
 # Shares of a visit's effort. What a step leaves goes to the candidates.
 HALF_FILLED = (0.10, 0.06, 0.04)  # for each word that the queries grow by
@@ -63,16 +55,18 @@ class Visit:
         queries = (tuple(tokenize(candidate)) for candidate in self.candidates)
         await self.inquiry.ask(queries, CANDIDATE_SNIPPETS, self.inquiry.left - saved, bare=True)
 
+    @property
+    def shortlist(self) -> list[str]:
+        return self.candidates[:SHORTLIST]
+
     def sample(self) -> Iterator[tuple[Query, Answer]]:
         """The answers for the phrase and its shortlist, thinned evenly."""
-        most = dict.fromkeys(self.candidates[:SHORTLIST], SHORTLIST_SAMPLE)
+        most = dict.fromkeys(self.shortlist, SHORTLIST_SAMPLE)
         most |= dict.fromkeys(map(join_tokens, self._forms), PHRASE_SAMPLE)
         for query, answer in self.inquiry.answers.items():
             if query.phrase in most:
-                yield (
-                    query,
-                    answer._replace(snippets=answer.snippets[:: len(answer.snippets) // most[query.phrase] + 1]),
-                )
+                step = len(answer.snippets) // most[query.phrase] + 1
+                yield query, answer._replace(snippets=answer.snippets[::step])
 
     async def ask_filled(self, judged: Judged) -> None:
         most = self.inquiry.left - self._share(LISTS)
@@ -84,56 +78,3 @@ class Visit:
 
     def _share(self, share: float) -> int:
         return round(share * self._effort)
-
-
-async def visit_all(visits: Sequence[Visit], language: Language, analysis: Executor) -> Judged | None:
-    """Take a wave through its steps, reading its answers off the event loop. None if a query went unasked."""
-
-    async def step(asks: Iterable[Awaitable[None]]) -> bool:
-        await asyncio.gather(*asks)
-        return not any(visit.inquiry.cut_short for visit in visits)
-
-    if not await step(visit.ask_phrase() for visit in visits):
-        return None
-    for visit in visits:
-        await _analyse(analysis, visit.choose_contexts)
-    for share in HALF_FILLED:
-        await step(visit.ask_half_filled(share) for visit in visits)
-    if not await step(visit.ask_contexts() for visit in visits):
-        return None
-    skim = await _analyse(analysis, _skim, visits, language)
-    if not await step(visit.ask_candidates() for visit in visits):
-        return None
-    judged = await _analyse(analysis, _judge, visits, skim, language)
-    await step(visit.ask_filled(judged) for visit in visits)
-    return judged if await step(visit.ask_lists(judged) for visit in visits) else None
-
-
-async def pick_seeds(asker: Asker, language: Language, snippets: int, analysis: Executor) -> list[str]:
-    """Phrases that often stand beside the commonest links of several words, such as "and other"."""
-    inquiry = Inquiry(asker, language, OWN_SEEDS, snippets)
-    links = [link.words for link in links_of(language, punctuation=False) if len(link.words) > 1]
-    await inquiry.ask(links, snippets, inquiry.left)
-    text = findings_of(inquiry.answers.items()).snippets
-    return [] if inquiry.cut_short else (await _analyse(analysis, Skim, text, language)).seeds()[:OWN_SEEDS]
-
-
-def _skim(visits: Sequence[Visit], language: Language) -> Skim:
-    subjects = [visit.subject() for visit in visits]
-    found = findings_of(chain.from_iterable(visit.inquiry.answers.items() for visit in visits))
-    skim = Skim(found.snippets, language, subjects)
-    for visit, subject in zip(visits, subjects, strict=True):
-        visit.candidates = skim.candidates(subject)
-    return skim
-
-
-def _judge(visits: Sequence[Visit], skim: Skim, language: Language) -> Judged:
-    """These verdicts only steer the crawl and show its progress, so a sample of the answers is enough."""
-    shortlists = {visit.stop.phrase: visit.candidates[:SHORTLIST] for visit in visits}
-    found = findings_of(chain.from_iterable(visit.sample() for visit in visits))
-    found.snippets.extend(skim.quotes([*shortlists]))
-    return judge_shortlists(found, shortlists, skim.inventory, language)
-
-
-async def _analyse(analysis: Executor, work: Callable[..., T], *arguments: object) -> T:
-    return await asyncio.get_running_loop().run_in_executor(analysis, work, *arguments)

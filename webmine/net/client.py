@@ -52,6 +52,7 @@ class Client:
         self.pacer = Pacer(self.policy.rate, self.policy.patience)
         self.sent = Tally()
         self._slots = asyncio.Semaphore(self.policy.concurrency)
+        self._reading = asyncio.Lock()
         operator = f" ({' '.join(contact.split())})" if contact else ""
         self._user_agent = f"webmine/{__version__}{operator} aiohttp/{aiohttp.__version__}"
 
@@ -91,6 +92,8 @@ class Client:
                     reply = await send(_address(reply.headers["Location"], reply.url))
             if follow and _redirects(reply):
                 raise Rejected("too many redirects")
+            if reply.status == 200 and reply.retry_after is None:
+                await self._give_way()
             try:
                 return read(reply)
             except Retry as failure:
@@ -133,6 +136,11 @@ class Client:
         self._check_budget()
         self.sent.requests += 1
         tally.requests += 1
+
+    async def _give_way(self) -> None:
+        """Replies come in bunches. Reading one at each turn of the loop lets waiting requests out in between."""
+        async with self._reading:
+            await asyncio.sleep(0)
 
     def _check_budget(self) -> None:
         if self.policy.max_requests is not None and self.sent.requests >= self.policy.max_requests:

@@ -1,7 +1,6 @@
 """One source's stored answers. Zero, failed and never asked stay distinct."""
 
 import json
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from time import time
@@ -9,11 +8,11 @@ from typing import NamedTuple, Self
 
 import orjson
 
-from webmine.records import Snippet
 from webmine.session.file import Session
+from webmine.session.packing import Packed, pack
 from webmine.sources.base import Answer, Capabilities, Outcome, Source
 
-ANSWER = "phrase, outcome, count, error, permanent, data"
+ANSWER = "phrase, outcome, count, error, permanent, snippets, data"
 WANTED = "FROM json_each(?) AS wanted CROSS JOIN queries ON source = ? AND phrase = wanted.value AND snippet_limit = ?"
 
 
@@ -77,9 +76,14 @@ class Answers:
         )
         return {phrase: _answer(*row) for phrase, *row in rows}
 
-    def put(self, answers: Mapping[str, Answer], limit: int, *, requests: int = 0, cache_hits: int = 0) -> None:
-        """Store answers, and what they cost, in one transaction. They may replace failures, and nothing else."""
-        packed = {phrase: _pack(answer.snippets) for phrase, answer in answers.items() if answer.snippets}
+    def put(
+        self, answers: Mapping[str, Answer], limit: int, *, requests: int = 0, cache_hits: int = 0
+    ) -> dict[str, Answer]:
+        """Store answers, and what they cost, in one transaction. They may replace failures, and nothing else.
+
+        Gives the answers with their snippets packed.
+        """
+        packed = {phrase: pack(answer.snippets) for phrase, answer in answers.items() if answer.snippets}
         zeros = sum(answer.count == 0 and answer.outcome != "at_least" for answer in answers.values())
         execute, now = self.session.db.conn.execute, int(time())
         with self.session.db.atomic():
@@ -90,11 +94,13 @@ class Answers:
                 row = (retried.get(phrase), self.id, phrase, limit, *said, now)
                 query = execute("INSERT OR REPLACE INTO queries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
                 if phrase in packed:
-                    execute("INSERT INTO snippets VALUES (?, ?, ?)", (query, *packed[phrase]))
+                    size, snippets = packed[phrase]
+                    execute("INSERT INTO snippets VALUES (?, ?, ?)", (query, size, snippets.data))
             execute(
                 "UPDATE sources SET queries = queries + ?, zeros = zeros + ?, cache_hits = cache_hits + ? WHERE id = ?",
                 (len(answers) - len(retried), zeros, cache_hits, self.id),
             )
+        return {**answers, **{phrase: answers[phrase]._replace(snippets=new) for phrase, (_, new) in packed.items()}}
 
     def ids(self, queries: Iterable[Query]) -> list[int]:
         """The row numbers of those queries that were asked."""
@@ -146,15 +152,5 @@ def _json(values: Iterable[object]) -> str:
     return orjson.dumps(list(values)).decode()
 
 
-def _answer(outcome: Outcome, count: int | None, error: str, permanent: int, data: bytes | None) -> Answer:
-    return Answer(outcome, count, _unpack(data) if data else (), error, permanent=bool(permanent))
-
-
-def _pack(snippets: Iterable[Snippet]) -> tuple[int, bytes]:
-    """Columns compress better than rows. As in an SQLite archive, what will not shrink stays as it is."""
-    plain = orjson.dumps(list(zip(*snippets, strict=True)))
-    return len(plain), min(plain, zlib.compress(plain, 1), key=len)
-
-
-def _unpack(data: bytes) -> list[Snippet]:
-    return list(map(Snippet, *orjson.loads(data if data.startswith(b"[") else zlib.decompress(data))))
+def _answer(outcome: Outcome, count: int | None, error: str, permanent: int, snippets: int, data: bytes) -> Answer:
+    return Answer(outcome, count, Packed(data, range(snippets)) if snippets else (), error, permanent=bool(permanent))

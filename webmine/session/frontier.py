@@ -1,7 +1,7 @@
 """The phrases that a crawl has visited and those it means to, for one source."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -63,19 +63,25 @@ class Frontier:
         if self._requeue("state IN ('planned', 'visited') AND (effort < ? OR templates != ?)", effort, templates):
             self._requeue("state = 'planned'")
 
-    def plan(self, waves: int, size: int, effort: int, templates: str) -> dict[int, tuple[int, list[Stop]]]:
-        """Make up waves of the best waiting phrases until there are enough. Gives each one's effort and phrases."""
+    def plan(
+        self, waves: int, size: Callable[[int, int], int], effort: int, templates: str
+    ) -> dict[int, tuple[int, list[Stop]]]:
+        """Make up waves of the best waiting phrases until there are enough. Gives each one's effort and phrases.
+
+        A wave's `size` follows from its number and the depth of its best phrase.
+        """
+        waiting = "FROM frontier WHERE source = ? AND state = 'waiting' ORDER BY priority DESC, phrase LIMIT ?"
         while len(planned := self._planned()) < waves:
+            if not (best := self._db.execute(f"SELECT depth {waiting}", [self._source, 1]).fetchone()):
+                break
             number = self._db.execute(
                 "SELECT coalesce(max(wave), 0) + 1 FROM frontier WHERE source = ? AND wave IS NOT NULL", [self._source]
             ).fetchone()[0]
-            if not self._db.execute(
-                """UPDATE frontier SET state = 'planned', wave = ?, effort = ?, templates = ? WHERE rowid IN (
-                SELECT rowid FROM frontier WHERE source = ? AND state = 'waiting' ORDER BY priority DESC, phrase LIMIT ?
-                )""",
-                [number, effort, templates, self._source, size],
-            ).rowcount:
-                break
+            self._db.execute(
+                f"""UPDATE frontier SET state = 'planned', wave = ?, effort = ?, templates = ?
+                WHERE rowid IN (SELECT rowid {waiting})""",
+                [number, effort, templates, self._source, size(number, best[0])],
+            )
         return planned
 
     def record(self, phrase: str, state: State, queries: Sequence[int]) -> None:

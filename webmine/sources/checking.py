@@ -10,9 +10,12 @@ from selectolax.lexbor import LexborHTMLParser
 
 from webmine.records import Snippet
 from webmine.sources.base import Answer
-from webmine.text import find_phrase, sentences
+from webmine.text import tokenize
+from webmine.text.folding import folded_sentences
 
 AFTER_ELLIPSIS = re.compile(r"(?<=\.\.\.)|(?<=…)")
+PUNCTUATION = re.compile(r" (?:[^\w ]|_)+(?= )")  # a token with no letter or digit, among spaced tokens
+SEAM = "\ue000"  # a private character, which stands between snippets that are parsed together
 
 
 class Page(NamedTuple):
@@ -23,14 +26,16 @@ class Page(NamedTuple):
     url: str = ""
 
 
-def plain_text(markup: str) -> str:
-    """A snippet without its tags, unescaped once."""
-    return LexborHTMLParser(markup).text()
+def plain_texts(markups: Sequence[str]) -> list[str]:
+    """Snippets without their tags, unescaped once. They share one parse, unless one of them spills into the next."""
+    texts = LexborHTMLParser(SEAM.join(markups)).text().split(SEAM)
+    return texts if len(texts) == len(markups) else [LexborHTMLParser(markup).text() for markup in markups]
 
 
 def excerpts(text: str) -> list[str]:
     """A web snippet cut where the engine left text out, so that no match spans a gap."""
-    return AFTER_ELLIPSIS.split(" ".join(text.split()))
+    line = " ".join(text.split())
+    return AFTER_ELLIPSIS.split(line) if "..." in line or "…" in line else [line]
 
 
 def checked_answer(
@@ -41,7 +46,7 @@ def checked_answer(
     `exact` says that the service counts exactly, and `punctuation` that it matches punctuation.
     """
     symbols = any(unicodedata.category(letter)[0] == "S" or letter in "#%&@*" for letter in phrase)
-    found = [_snippets(page, phrase, punctuation or symbols) for page in pages]
+    found = _holding(pages, phrase, punctuation or symbols)
     holding = sum(map(bool, found))
     lacking = sum(any(page.fragments) for page in pages) - holding
     # Every page gives one sentence before any gives a second.
@@ -52,16 +57,20 @@ def checked_answer(
     if not exact and not holding:
         return Answer("at_least", 0)
     # A service that ignores punctuation counts "C++" as "c", and "tin, lead" as "tin lead".
-    blurred = not punctuation and (total > holding if symbols else _punctuation_differs(phrase, found))
+    differs = not phrase.replace(" ", "").isalnum() and any(page and not any(page.values()) for page in found)
+    blurred = not punctuation and (total > holding if symbols else differs)
     return Answer("exact" if exact and not lacking and not blurred else "estimate", total, snippets)
 
 
-def _punctuation_differs(phrase: str, found: list[list[Snippet]]) -> bool:
-    if phrase.replace(" ", "").isalnum():
-        return False
-    return any(not any(find_phrase(snippet.text, phrase) for snippet in page) for page in found if page)
-
-
-def _snippets(page: Page, phrase: str, punctuation: bool) -> list[Snippet]:
-    texts = dict.fromkeys(sentence for fragment in page.fragments for sentence in sentences(fragment))
-    return [Snippet(text, page.title, page.url) for text in texts if find_phrase(text, phrase, punctuation)]
+def _holding(pages: Sequence[Page], phrase: str, punctuation: bool) -> list[dict[Snippet, bool]]:
+    """Each page's sentences that hold the phrase, and whether they hold it with its own punctuation."""
+    tokens = f" {' '.join(tokenize(phrase))} "
+    words = PUNCTUATION.sub("", tokens)
+    owners = [number for number, page in enumerate(pages) for _ in page.fragments]
+    found: list[dict[Snippet, bool]] = [{} for _ in pages]
+    for origin, written, folded in folded_sentences([fragment for page in pages for fragment in page.fragments]):
+        exactly = tokens in folded
+        if exactly or (not punctuation and words != " " and words in PUNCTUATION.sub("", folded)):
+            _, title, url = pages[owners[origin]]
+            found[owners[origin]][Snippet(written, title, url)] = exactly
+    return found

@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from webmine.net.client import Policy, Tally
 from webmine.net.replies import Rejected, Reply, Retry, Throttled
 from webmine.sources.base import Answer, Capabilities
-from webmine.sources.checking import Page, checked_answer, excerpts, plain_text
+from webmine.sources.checking import Page, checked_answer, excerpts, plain_texts
 from webmine.sources.options import DEFAULT_OPTIONS, SourceOptions
 from webmine.sources.service import Service, quoted_words, text_of, whole
 
@@ -40,6 +40,7 @@ class MediaWiki(Service):
 
     def __init__(self, spec: str, options: SourceOptions = DEFAULT_OPTIONS) -> None:
         super().__init__(spec, options)
+        self._page_url = urljoin(self.url, "index.php?curid=")
         if not self.contact:
             raise self.refusal(
                 "wikis ask who is searching. Give an e-mail or web address with --contact or WEBMINE_CONTACT."
@@ -71,16 +72,17 @@ class MediaWiki(Service):
         if "search" in data.get("warnings", ()):  # A search that timed out says so only here.
             raise Retry("partial results")
         total = data["query"].get("searchinfo", {}).get("totalhits")
+        hits = data["query"]["search"]
+        texts = plain_texts([text_of(hit.get("snippet")) for hit in hits])
         return Results(
             None if total is None else whole(total),
-            {hit["pageid"]: self._page(hit) for hit in data["query"]["search"]},
+            {hit["pageid"]: self._page(hit, text) for hit, text in zip(hits, texts, strict=True)},
             {name: str(value) for name, value in data.get("continue", {}).items()},
         )
 
-    def _page(self, hit: dict[str, Any]) -> Page:
-        lines = plain_text(text_of(hit.get("snippet"))).split("\n")
-        fragments = [fragment for line in lines for fragment in excerpts(line)]
-        return Page(fragments, text_of(hit["title"]), urljoin(self.url, f"index.php?curid={hit['pageid']}"))
+    def _page(self, hit: dict[str, Any], text: str) -> Page:
+        fragments = [fragment for line in text.split("\n") for fragment in excerpts(line)]
+        return Page(fragments, text_of(hit["title"]), f"{self._page_url}{hit['pageid']}")
 
     def _error(self, error: dict[str, str]) -> Exception:
         code = error["code"]

@@ -7,7 +7,7 @@ from typing import ClassVar
 from webmine.net.client import Policy, Tally
 from webmine.net.replies import Rejected, Reply, RequestFailed
 from webmine.sources.base import Answer, Capabilities
-from webmine.sources.checking import Page, checked_answer, excerpts, plain_text
+from webmine.sources.checking import Page, checked_answer, excerpts, plain_texts
 from webmine.sources.service import Service, quoted_words, text_of
 
 MAX_QUERY = 499  # characters: a longer query skips DuckDuckGo without a word
@@ -42,7 +42,7 @@ class SearXNG(Service):
             raise self.refusal("JSON is switched off (HTTP 403). Add json to search.formats in its settings.yml.")
         data = self.data(reply)
         pages = [
-            Page(excerpts(plain_text(text_of(result.get("content")))), text_of(result.get("title")), url)
+            Page(excerpts(*plain_texts([text_of(result.get("content"))])), text_of(result.get("title")), url)
             for result in data["results"]
             if (url := text_of(result.get("url")))
         ]
