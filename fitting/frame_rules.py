@@ -11,9 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
+from fitting.logistic import fit, held_out_scores, print_weights
 from webmine.progress import silent
 from webmine.session import Session
 from webmine.session.evidence import finished_evidence
@@ -24,8 +23,6 @@ from webmine.verdicts.support import ranks
 
 LABELS = Path(__file__).with_suffix(".tsv")
 UNLABELLED = 0.05  # the weight, as a wrong rule, of a candidate that ranked too low to get a label
-PENALTY = 2
-FOLDS = 6
 
 
 def labelled(slots: Slots) -> Iterator[tuple[tuple[int, int], bool]]:
@@ -37,19 +34,6 @@ def labelled(slots: Slots) -> Iterator[tuple[tuple[int, int], bool]]:
         for row in csv.DictReader(file, delimiter="\t"):
             if row["frame"] in numbers and row["alternative"] in numbers:
                 yield (numbers[row["frame"]], numbers[row["alternative"]]), row["model_label"] == "right"
-
-
-def fit(features: np.ndarray, right: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, float]:
-    mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-9
-    scaled = np.c_[(features - mean) / spread, np.ones(len(features))]
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, penalised = scaled @ weights, np.r_[weights[:-1], 0]
-        value = weight @ (np.logaddexp(0, logits) - right * logits) + PENALTY * penalised @ penalised
-        return value, scaled.T @ (weight * (expit(logits) - right)) + 2 * PENALTY * penalised
-
-    *weights, bias = minimize(loss, np.zeros(scaled.shape[1]), jac=True, method="L-BFGS-B").x
-    return weights / spread, bias - weights @ (mean / spread)
 
 
 def main() -> None:
@@ -68,16 +52,11 @@ def main() -> None:
         np.array([UNLABELLED if k is None else 1 for k in known]),
     )
 
-    fold, scores = np.unique(a, return_inverse=True)[1] % FOLDS, np.zeros(len(a))
-    for held in (fold == number for number in range(FOLDS)):
-        weights, bias = fit(features[~held], right[~held], weight[~held])
-        scores[held] = expit(features[held] @ weights + bias)
+    scores = held_out_scores(features, right, weight, a)
     order = np.lexsort((-scores, a))
     top = order[(ranks(a[order]) < 5) & (scores[order] >= LEAST_SCORE)]
     print(f"# Cross-validated: {right[top].sum()} of {len(top)} right, {np.sum(weight[top] < 1)} without a label")
-    weights, bias = fit(features, right, weight)
-    print(f"BIAS = {bias:.2f}\nWEIGHTS = {{")
-    print(*(f'    "{name}": {value:.2f},' for name, value in zip(named, weights, strict=True)), "}", sep="\n")
+    print_weights(named, *fit(features, right, weight))
 
 
 if __name__ == "__main__":

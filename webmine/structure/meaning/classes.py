@@ -14,8 +14,10 @@ LEAST_SCORE = 0.3
 CLOSEST = 12  # Two siblings are tied if each is among so many closest of the other's.
 ROUNDS = 12
 LEAST_MEMBERS = 3
-LEAST_NAMED = 0.15  # the share of the members that must be under the name, and at least two
-SPECIFICITY = 0.25  # how far a name loses by covering other terms too
+LEAST_UNDER = 0.25  # the score from which a verdict puts a member under a name
+LEAST_NAMED = 0.4  # the share of a community that must be under its name
+VOUCHING = 3  # Any other member needs ties to so many of those, and no name of its own that they lack.
+SPECIFICITY = 0.07  # how far a name loses by covering other terms too
 
 
 class Classes(NamedTuple):
@@ -24,8 +26,8 @@ class Classes(NamedTuple):
     edge: np.ndarray  # from the member to its closest sibling in the class. A class's best-tied members come first.
 
 
-def find_classes(graph: Graph, senses: np.ndarray) -> Classes:
-    """The nodes are senses, so "mercury" can be among both metals and planets."""
+def find_classes(graph: Graph, senses: np.ndarray, heads: np.ndarray) -> Classes:
+    """The nodes are senses, so "mercury" can be among both metals and planets. `heads` has each term's head, or -1."""
     node, ties = graph.term.astype(np.int64) * (MOST_SENSES + 1) + senses, _ties(graph, senses)
     if not len(ties):
         return Classes(ties, ties, ties)
@@ -33,24 +35,25 @@ def find_classes(graph: Graph, senses: np.ndarray) -> Classes:
     nodes, bounds = node[ties[starts]], np.r_[starts, len(ties)]
     owner, partner = np.searchsorted(nodes, node[ties]), np.searchsorted(nodes, node[graph.back[ties]])
     community = _communities(bounds, partner, graph.score[ties] * (1 + graph.verified[ties]))
+    under = _under(graph, node, nodes, heads)
+    names = _names(under, community)
 
-    inside = np.flatnonzero(community[owner] == community[partner])
-    closest = inside[run_starts(owner[inside])]
-    members, strength = owner[closest], np.bincount(owner[inside], graph.score[ties[inside]])
-    sizes = np.bincount(community[members], minlength=len(nodes))
-    up = np.flatnonzero(graph.relation == BROADER)
-    at = np.searchsorted(nodes, node[up]).clip(max=len(nodes) - 1)
-    names = _names(graph, up, np.where(nodes[at] == node[up], community[at], -1), sizes)
+    name = names[community]
+    named = (name >= 0) & (under[np.arange(len(nodes)), name] > 0)
+    inside = (community[owner] == community[partner]) & named[partner]
+    vouched = (np.bincount(owner[inside], minlength=len(nodes)) >= VOUCHING) & (np.diff(under.indptr) == 0)
+    inside = np.flatnonzero(inside & (named | vouched)[owner] & (graph.term[ties] != name[owner]))
+    edges = inside[run_starts(owner[inside])]
+    strength = np.bincount(owner[inside], graph.score[ties[inside]])
+    edges = edges[np.argsort(-strength[owner[edges]], kind="stable")]
+    edges = edges[np.sort(np.unique(community[owner[edges]] << 32 | graph.term[ties[edges]], return_index=True)[1])]
 
-    named = np.flatnonzero((names >= 0) & (sizes >= LEAST_MEMBERS))
-    named = named[np.argsort(-sizes[named], kind="stable")]
-    numbers = np.full(len(nodes), -1)
-    numbers[named] = np.arange(len(named))
-    number, edges = numbers[community[members]], ties[closest]
-    order = np.lexsort((-strength[members], number))
-    order = order[((number >= 0) & (graph.term[edges] != names[community[members]]))[order]]
-    order = order[np.sort(np.unique(number[order] << 32 | graph.term[edges[order]], return_index=True)[1])]
-    return Classes(names[named], number[order], edges[order])
+    label = community[owner[edges]]
+    sizes = np.bincount(label, minlength=len(nodes))
+    order = np.lexsort((label, -sizes[label]))[: sizes[sizes >= LEAST_MEMBERS].sum()]
+    firsts = run_starts(label[order])
+    number = np.arange(len(firsts)).repeat(sizes[label[order[firsts]]])
+    return Classes(names[label[order[firsts]]], number, ties[edges[order]])
 
 
 def _ties(graph: Graph, senses: np.ndarray) -> np.ndarray:
@@ -65,19 +68,23 @@ def _ties(graph: Graph, senses: np.ndarray) -> np.ndarray:
     return close[chosen[graph.back[close]]]
 
 
-def _names(graph: Graph, up: np.ndarray, community: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Each community's name, or -1, given the edges to broader terms and the community that each starts in."""
-    terms, votes = len(graph.offsets) - 1, graph.score[up] * (0.5 + graph.verified[up])
-    breadth = np.bincount(graph.alternative[up], votes, terms)
-    up, votes, community = (values[community >= 0] for values in (up, votes, community))
-    total, count, verified = (
-        csr_array((values, (community, graph.alternative[up])), (len(sizes), terms)).tocoo()
-        for values in (votes, np.ones(len(up)), graph.verified[up] + 1.0)
-    )
-    fit = (count.data >= np.maximum(LEAST_NAMED * sizes[total.row], 2)) & (verified.data > count.data)
-    order = np.lexsort((-total.data / breadth[total.col] ** SPECIFICITY, total.row))
-    order = order[fit[order]]
-    firsts, names = order[run_starts(total.row[order])], np.full(len(sizes), -1)
+def _under(graph: Graph, node: np.ndarray, nodes: np.ndarray, heads: np.ndarray) -> csr_array:
+    """How surely each node is under each term. What is under "jazz singer" is under "singer" too."""
+    at = np.searchsorted(nodes, node).clip(max=len(nodes) - 1)
+    up = np.flatnonzero((graph.relation == BROADER) & (graph.score >= LEAST_UNDER) & (nodes[at] == node))
+    names = np.r_[graph.alternative[up], heads[graph.alternative[up]]]
+    rows, sure = (np.tile(values[up], 2)[names >= 0] for values in (at, graph.strength))
+    return csr_array((sure, (rows, names[names >= 0])), (len(nodes), len(heads))).minimum(1)
+
+
+def _names(under: csr_array, community: np.ndarray) -> np.ndarray:
+    """Each community's name, or -1: the term that most of it is surely under, and of two such the narrower."""
+    size = len(community)
+    members = csr_array((np.ones(size), (community, np.arange(size))), (size, size))
+    total, count = ((members @ votes).sorted_indices().tocoo() for votes in (under.sqrt(), under > 0))
+    order = np.lexsort((-total.data / under.sum(axis=0)[total.col] ** SPECIFICITY, total.row))
+    order = order[(count.data >= LEAST_NAMED * np.bincount(community)[total.row])[order]]
+    firsts, names = order[run_starts(total.row[order])], np.full(size, -1)
     names[total.row[firsts]] = total.col[firsts]
     return names
 

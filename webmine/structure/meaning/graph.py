@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from webmine.evidence.loops import step
 from webmine.records import RELATIONS, converse
 from webmine.verdicts.verdicts import VERIFIED, Verdicts
 
@@ -20,6 +20,18 @@ class Graph(NamedTuple):
     score: np.ndarray
     verified: np.ndarray
     back: np.ndarray  # the same pair's edge from the other side
+
+    @property
+    def keys(self) -> np.ndarray:
+        return self.term.astype(np.int64) << 32 | self.alternative
+
+    @property
+    def strength(self) -> np.ndarray:
+        """The score, halved unless it is verified."""
+        return np.where(self.verified, self.score, self.score / 2)
+
+    def matrix(self, values: np.ndarray) -> csr_array:
+        return csr_array((values, self.alternative, self.offsets), (len(self.offsets) - 1,) * 2)
 
 
 def graph_of(verdicts: Verdicts, terms: int) -> Graph:
@@ -37,16 +49,3 @@ def graph_of(verdicts: Verdicts, terms: int) -> Graph:
         np.tile(verdicts.status == VERIFIED, 2)[order],
         np.roll(place, len(a))[order],
     )
-
-
-@step
-def edge_between(offsets: np.ndarray, alternatives: np.ndarray, term: int, other: int) -> int:
-    """The edge from a term to another, or -1."""
-    low, high = offsets[term], offsets[term + 1]
-    while low < high:
-        middle = (low + high) // 2
-        if alternatives[middle] < other:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < offsets[term + 1] and alternatives[low] == other else -1
