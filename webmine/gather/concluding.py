@@ -12,6 +12,9 @@ from webmine.session.evidence import StoredEvidence
 from webmine.session.results import QuoteIds, store_results
 from webmine.structure.forms.variants import Variants, find_variants
 from webmine.structure.forms.verdicts import overruled, rule_support, with_variants
+from webmine.structure.meaning.graph import graph_of
+from webmine.structure.meaning.leads import with_leads
+from webmine.structure.meaning.senses import find_senses
 from webmine.structure.meaning.storing import equivalence_of, store_meaning
 from webmine.structure.syntax import store_syntax
 from webmine.verdicts import Verdicts, findings, judge, propose
@@ -59,11 +62,16 @@ def conclude(
     """
     verdicts = judge(evidence, propose(evidence, focus), least=FAINT, progress=progress)
     found, equivalence = Conclusions.of(evidence, verdicts, focus), equivalence_of(verdicts, len(evidence))
+    progress("Finding senses", 0, 1)
+    senses = find_senses(evidence, graph_of(found.verdicts, len(evidence)))
+    found = found._replace(verdicts=with_leads(evidence, found.verdicts, senses.leads, focus))
+    progress("Finding senses", 1, 1)
     progress("Storing results", 0, 1)
     verdicts = found.store(stored.session, partial(stored.quote_ids, text=text), unsettled, replace=replace)
     progress("Storing results", 1, 1)
-    verdicts = verdicts.take(verdicts.score >= LEAST_SCORE)
-    store_syntax(stored, evidence, verdicts, found.variants, text, executor, progress)
-    progress("Finding senses and classes", 0, 1)
-    store_meaning(stored, evidence, verdicts, equivalence)
-    progress("Finding senses and classes", 1, 1)
+    progress("Finding classes", 0, 1)
+    store_meaning(stored, evidence, verdicts, senses, equivalence)
+    progress("Finding classes", 1, 1)
+    store_syntax(
+        stored, evidence, verdicts.take(verdicts.score >= LEAST_SCORE), found.variants, text, executor, progress
+    )

@@ -35,7 +35,7 @@ def find_clusters(pools: csr_array, graph: Graph, syntax: np.ndarray, topic: np.
     in_blocks(shrink, len(vectors), 512)
     of_member, of_edge, nearest = (np.full(size, -1) for size in (pools.nnz, len(graph.term), pools.nnz))
     found = Clusters(of_member, of_edge, nearest, np.zeros(pools.nnz), np.zeros(pools.nnz))
-    pool = pools.indptr.astype(np.int64), pools.indices.astype(np.int64), pools.data
+    pool = pools.indptr.astype(np.int64), pools.indices.astype(np.int32), pools.data
     edges = graph.offsets, graph.alternative, graph.strength
     in_blocks(lambda start, end: _divide(pool, edges, vectors, found, start, end), len(vectors), 512)
     return found
@@ -62,15 +62,16 @@ def _divide(pool: Rows, edges: Rows, vectors: np.ndarray, found: Clusters, start
         shares = np.zeros((cluster.max() + 1, size), np.float32)
         for at in range(size):
             if cluster[at] >= 0:
-                found.of_member[first + at], shares[cluster[at], at] = first + cluster[at], weights[at]
+                shares[cluster[at], at] = weights[at]
         if len(shares):
             centres = shares @ points
             for centre in centres:
                 centre /= np.sqrt(centre @ centre) + np.float32(1e-9)
             _compare(cluster, weights, centres, links, first, found)
-            for edge in range(edges[0][term], edges[0][term + 1]):
-                closest = _closest(edges, edges[1][edge], vectors, place, cluster, centres)
-                found.of_edge[edge] = first + closest if closest >= 0 else -1
+            for rows, numbers in (pool, found.of_member), (edges, found.of_edge):
+                for entry in range(rows[0][term], rows[0][term + 1]):
+                    closest = _closest(edges, rows[1][entry], vectors, place, cluster, centres)
+                    numbers[entry] = first + closest if closest >= 0 else -1
         for member in members:
             place[member] = -1
 

@@ -13,8 +13,8 @@ from webmine.structure.frames.slots import strongest
 from webmine.structure.meaning.graph import Graph
 from webmine.structure.usage import heads_of
 
-COMMONEST = 40_000  # Rarer terms are taken to have one sense.
-MOST_TIED, MOST_JUDGED, MOST_COMPOUNDS = 160, 60, 40
+COMMONEST = 30_000  # Rarer terms are taken to have one sense.
+MOST_TIED, MOST_JUDGED, MOST_COMPOUNDS = 250, 60, 60
 PARTIAL = 0.4  # what a partial hit counts for
 LEAST_SEEN = 20  # The vectors of a rarer term are too rough to go by without a verdict.
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from webmine.evidence import Evidence
 from webmine.evidence.loops import run_starts
 from webmine.evidence.sparse import rows_of
-from webmine.evidence.windows import NAMED
+from webmine.evidence.windows import AS_VERB, NAMED
 from webmine.structure.meaning.clusters import Clusters, find_clusters
 from webmine.structure.meaning.graph import Graph
 from webmine.structure.meaning.pools import pools_of
@@ -17,17 +17,18 @@ from webmine.verdicts.support import ranks
 
 MOST_SENSES = 7
 SAME_LIKENESS, SAME_LINKED = 0.33, 0.4  # From either of these, a cluster is part of a heavier one's sense.
-LEADS = 8  # for each sense but the first
+LEADS = 10  # for each sense but the first
 
 # A logistic regression on whether a cluster that stands apart is a sense, from `python -m fitting.senses`.
-BIAS = -6.0
+BIAS = -7.37
 WEIGHTS = {
-    "weight": 3.0,
-    "members": -1.4,
-    "likeness": -10.4,
-    "compounds": 1.3,
-    "habits": 6.5,
-    "named": 2.0,
+    "weight": 2.51,
+    "members": -1.60,
+    "likeness": -11.95,
+    "compounds": 1.36,
+    "habits": 8.32,
+    "named": 2.21,
+    "verbal": -1.91,
 }
 
 
@@ -64,10 +65,10 @@ def find_senses(evidence: Evidence, graph: Graph) -> Senses:
     of_edge = np.where(np.isin(graph.term, term[founders]), sense[clusters.of_edge], 1)
     keys, of_member = term << 32 | pools.indices, sense[clusters.of_member]
     # A compound says what its sense is like, but only a hit makes it an alternative.
-    leads = np.isin(clusters.of_member, founders[number > 1]) & (heads_of(evidence)[pools.indices] != term)
-    rows = np.flatnonzero(leads & (of_member > 1))
-    rows = rows[np.lexsort((-pools.data[rows], clusters.of_member[rows]))]
-    rows = rows[ranks(clusters.of_member[rows]) < LEADS]
+    rows = np.flatnonzero((of_member > 1) & (heads_of(evidence)[pools.indices] != term))
+    node = term[rows] << 3 | of_member[rows]
+    order = np.lexsort((-pools.data[rows] * np.log(evidence.seen[pools.indices[rows]] + 2), node))
+    rows = rows[order][ranks(node[order]) < LEADS]
     keys, senses = np.r_[graph.keys, keys], np.r_[of_edge, of_member].astype(np.int8)
     order = np.argsort(keys, kind="stable")
     order = order[run_starts(keys[order])]
@@ -98,6 +99,7 @@ def clusters_apart(
         "compounds": np.sqrt(total(heads_of(evidence)[members] == terms[rows])),
         "habits": total(alike * pools.data[rows]) / weight,
         "named": usage[terms[apart], NAMED] / (evidence.seen[terms[apart]] + 1),
+        "verbal": usage[terms[apart], AS_VERB] / (evidence.seen[terms[apart]] + 1),
     }
 
 

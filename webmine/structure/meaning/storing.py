@@ -1,4 +1,4 @@
-"""Finding and storing what the verdicts on a whole Evidence say together: senses and classes."""
+"""Storing what the verdicts on a whole Evidence say together: senses and classes."""
 
 from functools import cache
 
@@ -11,7 +11,8 @@ from webmine.session import arrays
 from webmine.session.evidence import StoredEvidence
 from webmine.structure.meaning.classes import find_classes
 from webmine.structure.meaning.graph import graph_of
-from webmine.structure.meaning.senses import find_senses
+from webmine.structure.meaning.senses import Senses
+from webmine.structure.usage import heads_of
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import ranks
 
@@ -26,14 +27,16 @@ def equivalence_of(judged: Verdicts, terms: int) -> csr_array:
     return csr_array((chance[rows].repeat(2), (pairs.ravel(), pairs[:, ::-1].ravel())), (terms, terms))
 
 
-def store_meaning(stored: StoredEvidence, evidence: Evidence, verdicts: Verdicts, equivalence: csr_array) -> None:
+def store_meaning(
+    stored: StoredEvidence, evidence: Evidence, verdicts: Verdicts, found: Senses, equivalence: csr_array
+) -> None:
     """Replace the session's senses and classes, unless it has them from a whole text and this is only a crawl."""
     session, best = stored.session, StoredEvidence.best(stored.session)
     if best and best.origin != stored.origin:
         return
     graph, key = graph_of(verdicts, len(evidence)), cache(evidence.inventory.key)
-    senses = find_senses(graph, evidence.likeness.syntax.vectors, evidence.likeness.topic.vectors, evidence.seen)
-    classes = find_classes(graph, senses)
+    senses = found.of(graph)
+    classes = find_classes(graph, senses, heads_of(evidence))
 
     def pairs(edges: np.ndarray) -> list[list[str]]:
         return [[key(term) for term in side[edges].tolist()] for side in (graph.term, graph.alternative)]
