@@ -90,7 +90,7 @@ def add_meaning(path):
     with Session(path) as session, session.db.atomic():
         insert(session, "phrases", phrases, "(key, text, lemma, count)")
         insert(session, "verdicts", verdicts)
-        insert(session, "sense_marks", [("java", "island", 2), ("java", "bali", 2)])
+        insert(session, "sense_marks", [("java", "island", 2, 1), ("java", "bali", 2, 1)])
         insert(session, "class_names", [(1, "drink")])
         insert(session, "class_members", [(1, 0, "coffee", "tea", 0.85), (1, 1, "tea", "coffee", 0.85)])
         insert(session, "concepts", concepts)
@@ -104,7 +104,11 @@ def add_syntax(path):
         insert(session, "word_rules", [("-s", "inflection", 40, 50, "")])
         insert(session, "word_forms", [("tea", "teas", "inflection", "-s", 0.9, None, None)])
         insert(session, "frames", [("X brews Y", 2, 5, None, "drink", quotes[0])])
-        insert(session, "frame_wordings", [("X brews Y", "X brews Y", 3), ("X brewed Y", "X brews Y", 2)])
+        insert(
+            session,
+            "frame_wordings",
+            [("X brews Y", "X brews Y", 3, "brews"), ("X brewed Y", "X brews Y", 2, "brewed")],
+        )
         fillers = [("X brews Y", "X", 0, "café", "café", 2), ("X brews Y", "Y", 0, "tea", "tea", 3)]
         insert(session, "frame_fillers", fillers, "(frame, slot, rank, phrase, text, count)")
         insert(session, "frame_rules", [("X brews Y", 0, "Y is made by X", 0.7, 1, *quotes)])

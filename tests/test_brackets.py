@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import webmine
+from webmine.bundled import bundled
 from webmine.session import Session
 from webmine.session.evidence import load_evidence
+from webmine.session.lookup import resolve
 from webmine.structure.brackets.leaves import WordReader
 from webmine.structure.brackets.trees import MAX_LEAVES, tree_of
 
@@ -87,6 +89,18 @@ def test_saved_trees_can_be_exported(cli, made_up_copy):
     webmine.bracket(made_up_copy, "the cat wrote\n\nthe cat wrote", save=True)
     rows = cli("export", made_up_copy, "--table", "brackets").stdout.splitlines()
     assert [row.split("\t")[:2] for row in rows] == [["sentence", "tree"], ["the cat wrote", "(X (X the cat) wrote)"]]
+
+
+def test_a_phrase_shows_its_constituents(cli, tmp_path):
+    webmine.mine(tmp_path / "run.db", source=bundled("fixtures/demo") / "articles")
+    rows = [
+        row.split("\t") for row in cli("export", tmp_path / "run.db", "--table", "phrase_brackets").stdout.splitlines()
+    ]
+    with Session(tmp_path / "run.db") as session:
+        phrase, tree, _ = next(row for row in rows[1:] if resolve(session, row[0]))
+    assert tree == webmine.bracket(tmp_path / "run.db", tree.replace("(X ", "").replace(")", ""))[0].text
+    assert tree.count("(X") > 1
+    assert tree in cli("show", tmp_path / "run.db", phrase, "--text").stdout
 
 
 def test_a_session_without_evidence_is_refused(cli, tmp_path):

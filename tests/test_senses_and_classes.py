@@ -72,7 +72,7 @@ def test_clusters_are_those_of_scipys_average_linkage(seed, size):
 def test_a_sense_with_one_alternative_is_none_and_leaves_no_gap():
     graph = graph_from(PAIRS)
     marks = np.array([{"car": 2, "mars": 3, "venus": 3}.get(WORDS[other], 1) for other in graph.alternative])
-    senses = grouped("mercury", graph, Senses(graph.keys, marks, None).of(graph))
+    senses = grouped("mercury", graph, Senses(graph.keys, marks, marks, None).of(graph)[0])
     assert (senses[0], senses[2], len(senses)) == ({"car"}, {"mars", "venus"}, 3)
 
 
@@ -102,8 +102,8 @@ def test_any_verdicts_give_classes_of_three_or_more_without_their_name(relations
         assert name not in members
 
 
-INSTRUMENTS = "guitar drum cello violin piano banjo flute oboe tuba harp viola organ".split()
-FISH = "trout salmon perch pike carp herring mackerel haddock tuna sturgeon".split()
+INSTRUMENTS = ["guitar", "drum", "cello", "violin", "piano", "banjo", "flute", "oboe", "tuba", "harp", "viola", "organ"]
+FISH = ["trout", "salmon", "perch", "pike", "carp", "herring", "mackerel", "haddock", "tuna", "sturgeon"]
 
 
 def two_senses():

@@ -45,7 +45,7 @@ def path(tmp_path):
         insert(session, "phrases", [(key, key, key, count) for key, count in counts.items()])
         insert(session, "phrases", [("cheeses", "cheeses", "cheese", 0)])
         insert(session, "verdicts", VERDICTS)
-        insert(session, "sense_marks", MARKS)
+        insert(session, "sense_marks", MARKS, "(phrase, alternative, sense)")
         (quote,) = session.add_quotes([Snippet("We stock cheeses such as feta.", "Shop", "")])
         insert(session, "support", [("cheese", "feta", 0, "template", "Ys such as X", quote)])
         session.db.conn.commit()

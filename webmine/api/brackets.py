@@ -29,7 +29,8 @@ def stream_trees(session: str | Path, sentences: Iterable[str], *, tokenized: bo
         for sentence in sentences:
             tree = tree_of(sentence, read, tokenized=tokenized)
             if save and tree.leaves:
-                row = [" ".join(tree.leaves), tree.text, " ".join(map(str, tree.strengths))]
                 with opened.db.atomic():
-                    opened.db.execute("INSERT OR REPLACE INTO brackets VALUES (?, ?, ?)", row)
+                    opened.db.execute(
+                        "INSERT OR REPLACE INTO brackets VALUES (?, ?, ?)", [" ".join(tree.leaves), *tree.row]
+                    )
             yield tree

@@ -43,6 +43,9 @@ def print_phrase(profile: Profile) -> None:
     forms = (f"{form.form}  ({form.kind} {form.rule}, borne out by {form.support:,} pairs)" for form in profile.forms)
     parts += _section("word forms", forms)
     parts += _section("frames", (f"{frame}  ({count:,}× as {slot})" for frame, slot, count in profile.fills))
+    if profile.brackets:
+        strengths = " ".join(f"{strength:.2f}" for strength in profile.brackets.strengths)
+        parts += _section("constituents", [f"{profile.brackets.tree}  (boundaries {strengths})"])
     contexts = [f"{before} _ {after}".strip() for before, after, _ in profile.contexts[:CONTEXTS]]
     parts += _section("contexts", [" · ".join(contexts)] if contexts else [])
     if "unconfirmed" in profile.omitted and all(finding.relation != "unconfirmed" for finding in profile.findings):

@@ -11,6 +11,7 @@ from webmine.explorer.search import frame_meant, known_phrase
 from webmine.explorer.senses import senses_of
 from webmine.records import RELATIONS, Relation, Status
 from webmine.session import Session, lookup
+from webmine.session.brackets import Bracketing, bracketing_of
 from webmine.session.frames import FilledFrame, Frame, frames_filled_by
 from webmine.session.lookup import Context, Decision, Pair, Phrase, Quote, TemplateHits
 from webmine.session.meaning import Class, classes_of
@@ -48,6 +49,7 @@ class Profile(NamedTuple):
     classes: Sequence[Class] = ()
     forms: Sequence[WordForm] = ()
     fills: Sequence[FilledFrame] = ()
+    brackets: Bracketing | None = None
     frame: Frame | None = None  # if the phrase has slots; it then has no findings
 
 
@@ -81,6 +83,7 @@ def phrase_profile(session: Session, typed: str, limit: int | None, unconfirmed:
         classes=classes_of(session, phrase),
         forms=word_forms_of(session, phrase),
         fills=frames_filled_by(session, phrase, FRAMES),
+        brackets=bracketing_of(session, phrase),
     )
 
 

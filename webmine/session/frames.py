@@ -92,11 +92,15 @@ def known_frame(session: Session, typed: str) -> Frame:
 
 
 def near_frames(session: Session, typed: str, limit: int) -> list[str]:
-    """The commonest frames with a word that starts as the longest typed one does."""
-    start = max(tokenize(phrase_key(typed)), key=len)[:5]
-    query = """SELECT frame FROM frames WHERE frame IN (SELECT frame FROM frame_wordings WHERE instr(wording, ?))
-        ORDER BY count DESC, frame LIMIT ?"""
-    return [frame for (frame,) in session.db.execute(query, [f" {start}", limit])]
+    """The commonest frames whose longest word starts as the longest typed one does."""
+    query = """SELECT frame FROM frames
+        WHERE frame IN (SELECT frame FROM frame_wordings WHERE word BETWEEN ?1 AND ?1 || char(0x10FFFF))
+        ORDER BY count DESC, frame LIMIT ?2"""
+    return [frame for (frame,) in session.db.execute(query, [longest_word(phrase_key(typed))[:5], limit])]
+
+
+def longest_word(wording: str) -> str:
+    return max(wording.split(), key=len)
 
 
 def frames_filled_by(session: Session, phrase: Phrase, limit: int) -> list[FilledFrame]:

@@ -42,8 +42,9 @@ class Step(NamedTuple):
 
 def senses_of(session: Session, phrase: Phrase) -> list[Sense]:
     """A phrase's alternations by sense, without those that fit none. Most phrases have one sense."""
-    query = "SELECT phrase, alternative, sense FROM sense_marks WHERE phrase IN (SELECT value FROM json_each(?))"
-    marks = {row[:2]: row[2] for row in session.db.execute(query, [json.dumps(phrase.forms)])}
+    query = "SELECT * FROM sense_marks WHERE phrase IN (SELECT value FROM json_each(?))"
+    rows = session.db.execute(query, [json.dumps(phrase.forms)]).fetchall()
+    marks, fits = ({row[:2]: row[column] for row in rows} for column in (2, 3))
     counted, senses = _counted(session, phrase), defaultdict(list)
     for pair in alternations_of(session, phrase):
         if pair.relation != "unconfirmed" and pair.phrase in counted:
@@ -54,7 +55,8 @@ def senses_of(session: Session, phrase: Phrase) -> list[Sense]:
     counts = dict(session.db.execute(query, [json.dumps(keys)]))
 
     def worth(pair: Pair) -> float:
-        return (pair.score + 0.4 * (pair.status == "verified")) * (counts.get(pair.alternative, 0) + 2).bit_length()
+        standing = (0.3 + pair.score + 0.4 * (pair.status == "verified")) * fits.get(pair[:2], 1) ** 2
+        return standing * (counts.get(pair.alternative, 0) + 2).bit_length()
 
     return [Sense(number, sorted(pairs, key=worth, reverse=True)) for number, pairs in sorted(senses.items())]
 

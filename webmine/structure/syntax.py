@@ -1,4 +1,4 @@
-"""Word forms and frames as a step of `mine` and `crawl`: from Evidence and a second reading to the session's tables."""
+"""Word forms, frames and phrases' brackets as a step of `mine` and `crawl`: from Evidence to the session's tables."""
 
 from concurrent.futures import Executor
 
@@ -9,6 +9,7 @@ from webmine.progress import Progress
 from webmine.session import arrays
 from webmine.session.evidence import StoredEvidence
 from webmine.session.excerpts import shorten
+from webmine.structure.brackets.tables import phrase_brackets
 from webmine.structure.forms.inflections import inflection_variants
 from webmine.structure.forms.tables import form_tables
 from webmine.structure.forms.variants import Variants
@@ -17,7 +18,7 @@ from webmine.structure.frames.tables import frame_tables
 from webmine.structure.second_reading import SecondReading, read_again
 from webmine.verdicts import Verdicts
 
-TABLES = ("word_rules", "word_forms", "frames", "frame_wordings", "frame_fillers", "frame_rules")
+TABLES = ("word_rules", "word_forms", "frames", "frame_wordings", "frame_fillers", "frame_rules", "phrase_brackets")
 
 
 def store_syntax(
@@ -45,6 +46,7 @@ def store_syntax(
     progress("Finding word forms and frames", 0, 1)
     inflections = inflection_variants(evidence, reading.inflections) if reading else ()
     tables = form_tables(session, evidence, [*inflections, *variants.found], quote)
+    tables["phrase_brackets"] = phrase_brackets(evidence)
     if reading and len(reading.frames.occurrences):
         tables |= frame_tables(Slots(evidence, reading.frames), verdicts, quote)
     with session.db.atomic():

@@ -18,8 +18,11 @@ CREATE TABLE frames (
     quote INTEGER REFERENCES quotes
 );
 
--- The wordings that are counted as one frame: "X writes Y", "X has written Y".
-CREATE TABLE frame_wordings (wording TEXT PRIMARY KEY, frame TEXT NOT NULL, count INTEGER NOT NULL) WITHOUT ROWID;
+-- The wordings that are counted as one frame: "X writes Y", "X has written Y". `word` is a wording's longest.
+CREATE TABLE frame_wordings (
+    wording TEXT PRIMARY KEY, frame TEXT NOT NULL, count INTEGER NOT NULL, word TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX frame_wordings_by_word ON frame_wordings (word);
 CREATE INDEX frame_wordings_by_frame ON frame_wordings (frame);
 
 CREATE TABLE frame_fillers (
@@ -37,3 +40,6 @@ CREATE TABLE frame_rules (
 
 -- What `bracket --save` was given. `strengths` has a number for each boundary between two leaves.
 CREATE TABLE brackets (sentence TEXT PRIMARY KEY, tree TEXT NOT NULL, strengths TEXT NOT NULL);
+
+-- The same for the session's own phrases, where they have constituents inside them.
+CREATE TABLE phrase_brackets (phrase TEXT PRIMARY KEY, tree TEXT NOT NULL, strengths TEXT NOT NULL) WITHOUT ROWID;

@@ -1,8 +1,10 @@
 -- Senses, classes and the taxonomy.
 
 -- Which sense of `phrase` an alternative belongs to. With no row it is the first; 0 means that it fits none.
+-- `fit` says how typical of the sense it is, from 0 to 1.
 CREATE TABLE sense_marks (
-    phrase TEXT NOT NULL, alternative TEXT NOT NULL, sense INTEGER NOT NULL, PRIMARY KEY (phrase, alternative)
+    phrase TEXT NOT NULL, alternative TEXT NOT NULL, sense INTEGER NOT NULL, fit REAL NOT NULL DEFAULT 1,
+    PRIMARY KEY (phrase, alternative)
 ) WITHOUT ROWID;
 
 -- A class's `name` is the broader phrase that its members share best. A member's `sibling` is its closest in the

@@ -19,6 +19,11 @@ class Tree(NamedTuple):
     strengths: list[float]  # of the boundary between each leaf and the next, from 0 to 1
     refused: str = ""  # why
 
+    @property
+    def row(self) -> tuple[str, str]:
+        """The tree and its strengths, as they are stored."""
+        return self.text, " ".join(map(str, self.strengths))
+
 
 def tree_of(sentence: str, read: WordReader, *, tokenized: bool) -> Tree:
     if len(sentence) > MAX_CHARACTERS:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from webmine.evidence.loops import run_starts
 from webmine.evidence.sparse import rows_of, strongest_of_product
 from webmine.records import RELATIONS
+from webmine.session.frames import longest_word
 from webmine.structure.frames.paraphrases import Rules, find_rules
 from webmine.structure.frames.slots import Slots, strongest
 from webmine.verdicts import Verdicts
@@ -48,14 +49,14 @@ def frame_tables(slots: Slots, verdicts: Verdicts, quote: Quote) -> Tables:
     )
     tables = {
         "frames": [*frame_rows],
-        "frame_wordings": [*_wordings(slots)],
+        "frame_wordings": _wordings(slots),
         "frame_fillers": sorted(_fillers(slots)),
         "frame_rules": [*rule_rows],
     }
     return {name: [row for row in rows if row[0]] for name, rows in tables.items()}
 
 
-def _wordings(slots: Slots) -> Iterator[tuple[str, str, int]]:
+def _wordings(slots: Slots) -> list[tuple[str, str, int, str]]:
     """A frame's own name comes first, so that it leads to that frame whichever other has the wording too."""
     frames, texts = slots.frames, slots.texts
     rank = ranks(frames.wording_frame)
@@ -63,7 +64,8 @@ def _wordings(slots: Slots) -> Iterator[tuple[str, str, int]]:
     owners = frames.wording_frame[rows]
     written = slots.written(frames.wording[rows], frames.slots[owners])
     found = zip(written, (texts[frame] for frame in owners.tolist()), frames.wording_count[rows].tolist(), strict=True)
-    return iter(sorted((row for row in found if row[1]), key=lambda row: (row[0], row[0] != row[1], -row[2])))
+    named = ((*row, longest_word(row[0])) for row in found if row[1])
+    return sorted(named, key=lambda row: (row[0], row[0] != row[1], -row[2]))
 
 
 def _fillers(slots: Slots) -> Iterator[tuple[str, str, int, str, str, int]]:

@@ -18,8 +18,10 @@ _SCALE = 250  # Vectors are held as bytes.
 class Clusters(NamedTuple):
     """A term's clusters are numbered from where its row of the pool starts, the heaviest first."""
 
-    of_member: np.ndarray  # for each entry of the pool, or -1
-    of_edge: np.ndarray  # for each edge of the graph, or -1
+    of_member: np.ndarray  # for each entry of the pool: its cluster, or -1,
+    member_fit: np.ndarray  # and its likeness to that cluster's centre
+    of_edge: np.ndarray  # The same for each edge of the graph.
+    edge_fit: np.ndarray
     nearest: np.ndarray  # These have a value for each cluster: the heavier one that is most like it, or -1,
     likeness: np.ndarray  # the likeness of their centres,
     linked: np.ndarray  # and the share of its weight that has verdicts with any heavier one.
@@ -33,8 +35,9 @@ def find_clusters(pools: csr_array, graph: Graph, syntax: np.ndarray, topic: np.
         vectors[start:end] = np.rint(joint * np.float32(_SCALE * 0.5**0.5)).clip(-127, 127)
 
     in_blocks(shrink, len(vectors), 512)
-    of_member, of_edge, nearest = (np.full(size, -1) for size in (pools.nnz, len(graph.term), pools.nnz))
-    found = Clusters(of_member, of_edge, nearest, np.zeros(pools.nnz), np.zeros(pools.nnz))
+    sizes = pools.nnz, len(graph.term), pools.nnz
+    blanks = (blank for size in sizes for blank in (np.full(size, -1), np.zeros(size, np.float32)))
+    found = Clusters._make([*blanks, np.zeros(pools.nnz, np.float32)])
     pool = pools.indptr.astype(np.int64), pools.indices.astype(np.int32), pools.data
     edges = graph.offsets, graph.alternative, graph.strength
     in_blocks(lambda start, end: _divide(pool, edges, vectors, found, start, end), len(vectors), 512)
@@ -68,9 +71,9 @@ def _divide(pool: Rows, edges: Rows, vectors: np.ndarray, found: Clusters, start
             for centre in centres:
                 centre /= np.sqrt(centre @ centre) + np.float32(1e-9)
             _compare(cluster, weights, centres, links, first, found)
-            for rows, numbers in (pool, found.of_member), (edges, found.of_edge):
+            for rows, numbers, fit in (pool, found.of_member, found.member_fit), (edges, found.of_edge, found.edge_fit):
                 for entry in range(rows[0][term], rows[0][term + 1]):
-                    closest = _closest(edges, rows[1][entry], vectors, place, cluster, centres)
+                    closest, fit[entry] = _closest(edges, rows[1][entry], vectors, place, cluster, centres)
                     numbers[entry] = first + closest if closest >= 0 else -1
         for member in members:
             place[member] = -1
@@ -151,16 +154,16 @@ def _compare(
 @compiled
 def _closest(
     edges: Rows, term: int, vectors: np.ndarray, place: np.ndarray, cluster: np.ndarray, centres: np.ndarray
-) -> int:
-    """A term's own cluster, or else the one that it is most like and has most verdicts with; -1 if none is near."""
-    if place[term] >= 0 and cluster[place[term]] >= 0:
-        return cluster[place[term]]
+) -> tuple[int, float]:
+    """A term's own cluster, or else the one that it is most like and has most verdicts with; and its likeness."""
     point, links = np.empty(centres.shape[1], np.float32), np.zeros(len(cluster), np.float32)
     _widen(vectors[term], point)
+    if place[term] >= 0 and cluster[place[term]] >= 0:
+        return cluster[place[term]], centres[cluster[place[term]]] @ point
     _add_links(edges, term, place, links)
-    pull = np.zeros(len(centres), np.float32)
+    likeness, pull = centres @ point, np.zeros(len(centres), np.float32)
     for at, number in enumerate(cluster):
         if number >= 0:
-            pull[number] = min(pull[number] + links[at], 1)
-    likeness = centres @ point + np.float32(LINKED) * pull
-    return likeness.argmax() if likeness.max() >= NEAR else -1
+            pull[number] = min(pull[number] + LINKED * links[at], LINKED)
+    closest = (likeness + pull).argmax()
+    return closest if likeness[closest] + pull[closest] >= NEAR else -1, likeness[closest]

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from webmine.evidence import Evidence
-from webmine.evidence.links import GROUPS, _informative as informative, template_groups
+from webmine.evidence.links import GROUPS, template_groups
+from webmine.evidence.links import _informative as informative
 from webmine.structure.frames.slots import strongest
 from webmine.structure.meaning.graph import Graph
 from webmine.structure.usage import heads_of

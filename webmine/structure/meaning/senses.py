@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from webmine.evidence import Evidence
-from webmine.evidence.loops import run_starts
 from webmine.evidence.sparse import rows_of
 from webmine.evidence.windows import AS_VERB, NAMED
 from webmine.structure.meaning.clusters import Clusters, find_clusters
@@ -37,42 +36,49 @@ class Senses(NamedTuple):
 
     keys: np.ndarray  # term << 32 | alternative, in order
     sense: np.ndarray
+    fit: np.ndarray  # how typical of that sense it is, from 0 to 1
     leads: np.ndarray  # rows of a term and a member of one of its rarer senses, which has no verdict with it
 
-    def of(self, graph: Graph) -> np.ndarray:
-        """For each edge its sense, or 0 for none. A sense with one edge is none, and the numbers have no gaps."""
+    def of(self, graph: Graph) -> tuple[np.ndarray, np.ndarray]:
+        """Each edge's sense, or 0, and its fit. A sense with one edge is none, and the numbers have no gaps."""
         at = np.searchsorted(self.keys, graph.keys).clip(max=len(self.keys) - 1)
         node = graph.term.astype(np.int64) << 3 | np.where(self.keys[at] == graph.keys, self.sense[at], 0)
         nodes, which, edges = np.unique(node, return_inverse=True, return_counts=True)
         kept, numbers = np.flatnonzero((nodes & 7 == 1) | ((nodes & 7 > 1) & (edges > 1))), np.zeros(len(nodes), "b")
         numbers[kept] = 1 + ranks(nodes[kept] >> 3)
-        return numbers[which]
+        return numbers[which], self.fit[at]
 
 
 def find_senses(evidence: Evidence, graph: Graph) -> Senses:
     pools, clusters = clustered_pools(evidence, graph)
-    apart, features = clusters_apart(evidence, pools, clusters)
-    logit = BIAS + np.sum([WEIGHTS[name] * column for name, column in features.items()], axis=0)
-    term, sense = rows_of(pools).astype(np.int64), np.zeros(pools.nnz + 1, np.int8)  # The last is for no cluster.
-    founders = np.union1d(apart[logit > 0], pools.indptr[term[clusters.of_member >= 0]])
-    number = 1 + ranks(term[founders])
-    sense[founders] = number * (number <= MOST_SENSES)
-    root = np.where(_joins(clusters), clusters.nearest, np.arange(pools.nnz))
-    while (root != root[root]).any():
-        root = root[root]
-    sense[:-1] = sense[root]
+    term, (sense, founding) = rows_of(pools).astype(np.int64), _senses_of_clusters(evidence, pools, clusters)
+    of_member, member_fit = sense[clusters.of_member], clusters.member_fit / (2 - founding[clusters.of_member])
+    of_edge = np.where(np.isin(graph.term, term[of_member > 0]), sense[clusters.of_edge], 1)
+    edge_fit = clusters.edge_fit / (2 - founding[clusters.of_edge])
 
-    of_edge = np.where(np.isin(graph.term, term[founders]), sense[clusters.of_edge], 1)
-    keys, of_member = term << 32 | pools.indices, sense[clusters.of_member]
     # A compound says what its sense is like, but only a hit makes it an alternative.
     rows = np.flatnonzero((of_member > 1) & (heads_of(evidence)[pools.indices] != term))
-    node = term[rows] << 3 | of_member[rows]
-    order = np.lexsort((-pools.data[rows] * np.log(evidence.seen[pools.indices[rows]] + 2), node))
+    node, worth = term[rows] << 3 | of_member[rows], member_fit[rows] * np.log(evidence.seen[pools.indices[rows]] + 2)
+    order = np.lexsort((-worth * np.sqrt(pools.data[rows]), node))
     rows = rows[order][ranks(node[order]) < LEADS]
-    keys, senses = np.r_[graph.keys, keys], np.r_[of_edge, of_member].astype(np.int8)
-    order = np.argsort(keys, kind="stable")
-    order = order[run_starts(keys[order])]
-    return Senses(keys[order], senses[order], np.column_stack([term[rows], pools.indices[rows]]))
+
+    keys, firsts = np.unique(np.r_[graph.keys, term << 32 | pools.indices], return_index=True)
+    senses, fits = np.r_[of_edge, of_member][firsts], np.r_[edge_fit, member_fit][firsts].clip(0, 1)
+    return Senses(keys, senses, fits, np.column_stack([term[rows], pools.indices[rows]]))
+
+
+def _senses_of_clusters(evidence: Evidence, pools: csr_array, clusters: Clusters) -> tuple[np.ndarray, np.ndarray]:
+    """Each cluster's sense or 0, and whether it founds that sense. One more value at the end is for no cluster."""
+    apart, features = clusters_apart(evidence, pools, clusters)
+    logit = BIAS + np.sum([WEIGHTS[name] * column for name, column in features.items()], axis=0)
+    term, founding = rows_of(pools), np.zeros(pools.nnz + 1, bool)
+    founding[apart[logit > 0]] = founding[pools.indptr[term[clusters.of_member >= 0]]] = True
+    sense, number = np.zeros(len(founding), np.int8), 1 + ranks(term[founding[:-1]])
+    sense[founding] = number * (number <= MOST_SENSES)
+    root = np.r_[np.where(_joins(clusters), clusters.nearest, np.arange(pools.nnz)), pools.nnz]
+    while (root != root[root]).any():
+        root = root[root]
+    return sense[root], founding
 
 
 def clustered_pools(evidence: Evidence, graph: Graph) -> tuple[csr_array, Clusters]:

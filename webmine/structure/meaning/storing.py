@@ -35,16 +35,18 @@ def store_meaning(
     if best and best.origin != stored.origin:
         return
     graph, key = graph_of(verdicts, len(evidence)), cache(evidence.inventory.key)
-    senses = found.of(graph)
+    senses, fits = found.of(graph)
     classes = find_classes(graph, senses, heads_of(evidence))
 
     def pairs(edges: np.ndarray) -> list[list[str]]:
         return [[key(term) for term in side[edges].tolist()] for side in (graph.term, graph.alternative)]
 
-    marked, scores = np.flatnonzero(senses != 1), graph.score[classes.edge].astype(float).round(4).tolist()
+    marked = np.flatnonzero((senses == 0) | np.isin(graph.term, graph.term[senses > 1]))
+    marks = senses[marked].tolist(), fits[marked].astype(float).round(2).tolist()
+    scores = graph.score[classes.edge].astype(float).round(4).tolist()
     members = classes.number + 1, ranks(classes.number) + 1
     tables = {
-        "sense_marks VALUES (?, ?, ?)": sorted(zip(*pairs(marked), senses[marked].tolist(), strict=True)),
+        "sense_marks VALUES (?, ?, ?, ?)": sorted(zip(*pairs(marked), *marks, strict=True)),
         "class_names VALUES (?, ?)": list(enumerate(map(key, classes.names.tolist()), 1)),
         "class_members VALUES (?, ?, ?, ?, ?)": list(
             zip(*(column.tolist() for column in members), *pairs(classes.edge), scores, strict=True)
