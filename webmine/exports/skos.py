@@ -67,7 +67,7 @@ def write_skos(chosen: Chosen, out: TextIO) -> int:
 
 def _by_sense(chosen: Chosen) -> tuple[dict[Sense, Term], dict[str, list[Pair]]]:
     """Each sense's term, and the pairs for each kind of link, best first. No path through them changes sense."""
-    marks = chosen.session.db.execute("SELECT * FROM sense_marks WHERE sense > 1")
+    marks = chosen.session.db.execute("SELECT phrase, alternative, sense FROM sense_marks WHERE sense > 1")
     later = {(phrase, other): f"{phrase}\t{number}" for phrase, other, number in marks}
     by_key, terms = {term.key: term for term in chosen.terms()}, {}
     pairs: dict[str, list[Pair]] = {"broader": [], "closeMatch": [], "related": []}

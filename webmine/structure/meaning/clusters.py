@@ -69,7 +69,7 @@ def _divide(pool: Rows, edges: Rows, vectors: np.ndarray, found: Clusters, start
         if len(shares):
             centres = shares @ points
             for centre in centres:
-                centre /= np.sqrt(centre @ centre) + np.float32(1e-9)
+                centre /= np.sqrt((centre * centre).sum()) + np.float32(1e-9)
             _compare(cluster, weights, centres, links, first, found)
             for rows, numbers, fit in (pool, found.of_member, found.member_fit), (edges, found.of_edge, found.edge_fit):
                 for entry in range(rows[0][term], rows[0][term + 1]):
