@@ -50,6 +50,7 @@ def sentences():
             yield f"Then {person} never burned the {work}."
     for drink, place in product(["coffee", "tea", "cocoa", "cider"], fresh(6)):
         yield f"There is a cup of {drink} in the {place}."
+        yield f"The {place} has {drink} in place of water."
         yield f"The {place} has drinks such as {drink}."
         yield f"{drink.capitalize()} is a drink for the {place}."
 

@@ -52,6 +52,11 @@ def test_a_frame_with_one_slot_has_fillers_and_their_class(session):
     assert ("a cup of X", "X", 6) in frames_filled_by(session, resolve(session, "Tea"), 10)
 
 
+def test_a_linking_phrase_is_a_frame(session):
+    _, replaced = find_frame(session, "X in place of Y").slots
+    assert replaced.fillers == [("water", 24)]
+
+
 def test_an_unknown_frame_gets_near_matches(session):
     with pytest.raises(webmine.WebmineError, match=r"not in .* Near matches: .*X painted Y"):
         known_frame(session, "X is the painter of Y")

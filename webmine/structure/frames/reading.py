@@ -10,13 +10,13 @@ from webmine.evidence import kinds as k
 from webmine.evidence.boundaries import BOUNDARY, Marked
 from webmine.evidence.inventory import Lookup
 from webmine.evidence.loops import compiled, inlined, mix, slot_of, step
-from webmine.evidence.vocabulary import GERUND, NUMBER, PARTICIPLE, PAST
+from webmine.evidence.vocabulary import BASE, GENITIVE, GERUND, NUMBER, PARTICIPLE, PAST
 
 LONGEST = 8  # tokens between the slots
 MOST_FRAMES = 6_000  # with one slot, and with two
 MOST_USES = 3_000  # kept of one frame
 NO_SLOT, NO_TERM = -2, -1  # as fillers; a pronoun, a number and a rare word are no term
-COPULA, DENIAL, RELATIVE, VERB, MODIFIER = 1, 2, 4, 8, 16  # cues
+COPULA, DENIAL, RELATIVE, VERB, MODIFIER, OF = 1, 2, 4, 8, 16, 32  # cues
 
 
 class Uses(NamedTuple):
@@ -60,6 +60,7 @@ def lexicon_of(evidence: Evidence) -> Lexicon:
     inflected = np.isin(traits.form, (PAST, PARTICIPLE, GERUND))
     cues = (VERB * (np.bincount(traits.stem, inflected, len(inflected)) > 0)[traits.stem]).astype(np.uint8)
     cues[(traits.modifying > 0.75) & (traits.capital < 0.5)] |= MODIFIER
+    cues[traits.roles & GENITIVE != 0] |= OF
     for cue, words in (COPULA, language.copulas), (DENIAL, language.denials), (RELATIVE, language.relatives):
         cues[[vocabulary.numbers[word] for word in words if word in vocabulary.numbers]] |= cue
     return Lexicon(traits.lemma, traits.stem, traits.form, cues, evidence.inventory.lookup)
@@ -166,6 +167,8 @@ def _after_noun(tokens: Marked, lexicon: Lexicon, chunk: int, at: int) -> tuple[
         state, end = _link(tokens, lexicon, at)
         if end:
             return at, state, end
+    if _is_bare_link(tokens, lexicon, at):
+        return at, mix(mix(mix(0, ids[at]), ids[at + 1]), ids[at + 2]), at + 3
     at += kinds[at] == k.QUOTE
     if kinds[at] == k.OPENING:
         while kinds[at] != k.END and kinds[at - 1] != k.CLOSING:
@@ -183,8 +186,17 @@ def _after_noun(tokens: Marked, lexicon: Lexicon, chunk: int, at: int) -> tuple[
 
 
 @inlined
+def _is_bare_link(tokens: Marked, lexicon: Lexicon, at: int) -> bool:
+    """Whether a preposition, a singular noun with no article and "of" start here: "in place of"."""
+    ids, kinds = tokens.ids, tokens.kinds
+    if kinds[at] != k.PREPOSITION or lexicon.cues[ids[at]] & OF or kinds[at + 1] != k.NOMINAL or tokens.named[at + 1]:
+        return False
+    return ids[at + 1] > NUMBER and lexicon.form[ids[at + 1]] == BASE and lexicon.cues[ids[at + 2]] & OF != 0
+
+
+@inlined
 def _link(tokens: Marked, lexicon: Lexicon, start: int) -> tuple[int, int]:
-    """The hash and end of a term with no verb that ends in a preposition, such as "in place of"; else end 0."""
+    """The hash and end of a term with no verb that ends in a preposition, such as "instead of"; else end 0."""
     state, table = 0, lexicon.lookup.table
     for at in range(start, start + LONGEST):
         if tokens.kinds[at] <= k.HYPHEN or tokens.kinds[at] == k.VERBAL or tokens.kinds[start] == k.NOMINAL:
