@@ -17,10 +17,11 @@ from hypothesis import strategies as st
 
 from webmine import WebmineError
 from webmine.readers import ReadOptions, ReadReport, read_documents, streams
+from webmine.readers.compression import zstd
 from webmine.readers.wrapping import unwrap, unwrap_if_wrapped
 from webmine.records import Document
 
-COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": streams.zstd.compress}
+COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
 RECORDS = [
     {"title": "Mills", "url": "https://example.org/m", "text": 'Grains, such as "rye", are ground.\nSo is café spelt.'},
     {"title": "Fords", "url": "https://example.org/f", "text": "Rivers; streams; brooks."},
@@ -52,6 +53,74 @@ def table(delimiter=",", **dialect):
     writer.writeheader()
     writer.writerows(RECORDS)
     return out.getvalue()
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_damage_to_a_later_stream_is_an_error_and_padding_is_not(read, suffix):
+    whole = COMPRESSORS[suffix](JSONL.encode())
+    assert read(f"a.jsonl.{suffix}", whole + bytes(8) + whole + bytes(4)) == DOCUMENTS * 2
+    for damaged in b"junk" + whole[4:], whole[:12] + b"\xff" * 20 + whole[32:]:
+        with pytest.raises(WebmineError, match=r"corrupt|cut off"):
+            read(f"a.jsonl.{suffix}", whole + damaged + whole)
+
+
+WRAPPED = textwrap.fill(PARAGRAPH, 54)
+XHTML = '<html xmlns="http://www.w3.org/1999/xhtml"><head><title/><script src="a.js"/></head><body>'
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("Notes by Dr. Hall", PARAGRAPH),
+        ("mail.txt", textwrap.indent(WRAPPED, "> > ")),
+        ("page-end.txt", WRAPPED.replace("\n", "\n\n\f", 1)),
+        ("terminal.txt", f"\x1b[1;32m{PARAGRAPH}\x1b[0m"),
+        ("tickets.jsonl", json.dumps({"text": f"<p>{PARAGRAPH.replace('rye', '<b>rye</b>')}&nbsp;</p>"})),
+        ("book.xhtml", f"{XHTML}<p>{PARAGRAPH}</p>"),
+        ("empty-main.html", f"<main></main><div class=cookie-banner>Agree.</div><p>{PARAGRAPH}"),
+        ("converted.html", f'<meta charset="utf-16"><p>{PARAGRAPH}'),
+        ("mkdocs.md", f'!!! note "Mills"\n\n{textwrap.indent(WRAPPED, "    ")}\n'),
+        ("site.mdx", f"import Tabs from './tabs'\n\n:::tip\n{PARAGRAPH}[^1] {{% include a.html %}}\n:::\n"),
+    ],
+)
+def test_what_other_programs_leave_in_a_text_is_not_read_as_prose(read, name, content):
+    assert texts(read(name, content)) == [PARAGRAPH]
+
+
+def test_records_inside_a_wrapper_are_named_and_read(read):
+    reply = json.dumps({"total": 2, "data": RECORDS})
+    with pytest.raises(WebmineError, match=r"It has: total, data\.title, data\.url, data\.text"):
+        read("a.json", reply)
+    assert texts(read("a.json", reply, text_column="data.text")) == ["\n".join(texts(DOCUMENTS))]
+
+
+def test_parquet_with_binary_text_and_a_missing_title(tmp_path):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    parquet.write_table(arrow.table({"text": ["Café.".encode()], "title": [float("nan")]}), tmp_path / "a.parquet")
+    assert list(read_documents(tmp_path / "a.parquet")) == [Document("Café.", "a.parquet", "a.parquet")]
+
+
+def test_hidden_text_in_word_is_left_out(tmp_path):
+    document = pytest.importorskip("docx").Document()
+    paragraph = document.add_paragraph()
+    for text, hidden in ("Rye ", None), ("(check this) ", True), ("keeps.", False):
+        paragraph.add_run(text).font.hidden = hidden
+    document.save(tmp_path / "a.docx")
+    assert texts(read_documents(tmp_path / "a.docx")) == ["Rye keeps."]
+
+
+@pytest.mark.parametrize(
+    "name, content, advice",
+    [
+        ("a.tar.gz", "", "need unpacking"),
+        ("a.log", "Rye.", "--input-format"),
+        ("a.txt", r"{\rtf1 Rye.}", "other kinds"),
+    ],
+)
+def test_a_file_that_is_not_read_says_why(cli, tmp_path, name, content, advice):
+    (tmp_path / name).write_bytes(gzip.compress(content.encode()))
+    result = cli("index", tmp_path / name, "-o", tmp_path / "a.idx")
+    assert (result.exit_code, advice in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("suffix", COMPRESSORS)
@@ -381,7 +450,7 @@ def test_standard_input_is_told_by_its_first_bytes():
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory with setrlimit")
 @pytest.mark.parametrize("name", ["a.txt.zst", "a.jsonl.zst", "a.csv.zst", "a.html.zst"])
 def test_an_endless_line_is_refused_within_a_memory_cap(tmp_path, name):
-    (tmp_path / name).write_bytes(streams.zstd.compress(b"rye " * 2_500_000) * 1000)  # 10 GB
+    (tmp_path / name).write_bytes(zstd.compress(b"rye " * 2_500_000) * 1000)  # 10 GB
     cap = "import resource; resource.setrlimit(resource.RLIMIT_AS, (500 << 20,) * 2)"
     assert b"line 1: longer than 64,000,000" in read_in_a_process(b"", tmp_path / name, before=cap)
 

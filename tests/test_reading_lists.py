@@ -132,3 +132,9 @@ def test_tables_give_rows_with_their_lines(saved):
 def test_guarding_a_cell_stops_formulas_and_loses_nothing(cell):
     assert unguard(guard(cell)) == cell
     assert not any(part.startswith(tuple("=+-@＝")) for part in guard(cell).replace(";", ",").split(","))
+
+
+def test_a_header_that_lacks_half_the_pair_is_no_pair(tmp_path):
+    (tmp_path / "a.csv").write_text("phrase,score\nrye,0.5\n")
+    with pytest.raises(WebmineError, match="line 1: cannot tell which columns"):
+        read_pairs(tmp_path / "a.csv")

@@ -193,3 +193,8 @@ def test_marking_loses_no_text_and_cropping_no_mark(text):
     pieces = highlight(text, ["tea"], ["green tea"])
     assert "".join(piece for piece, _ in pieces) == text
     assert [piece for piece in cropped(pieces, 10) if piece[1]] == [piece for piece in pieces if piece[1]]
+
+
+def test_a_pipe_gets_utf8_in_any_locale(path):
+    command = [sys.executable, "-m", "webmine", "show", path, "café", "--text"]
+    assert "café" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}).decode()

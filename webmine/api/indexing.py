@@ -47,5 +47,6 @@ def index(
         try:
             built = build_index(documents, output, executor=executor, progress=progress, add=add)
         except EmptyCorpus as error:
-            raise EmptyCorpus(" ".join([str(error), *report.notes()])) from None
+            hint = ["--input-format says how to read one."] * ("files of other kinds" in report.skipped)
+            raise EmptyCorpus(" ".join([str(error), *(f"{note}." for note in report.notes()), *hint])) from None
     return Indexed(str(output), built.documents, built.sentences, built.tokens, report)

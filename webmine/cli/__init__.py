@@ -1,5 +1,7 @@
 """The command line: each command parses, calls the Python function of the same name, and prints."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -19,6 +21,8 @@ class Commands(click.Group):
         return getattr(import_module(f"webmine.cli.{COMMANDS[name]}"), name) if name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Data is UTF-8 in any locale, and a terminal shows what it can.
+            sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace", newline="")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -1,6 +1,5 @@
 """The export and review commands."""
 
-import io
 import sys
 from typing import Any, get_args
 
@@ -35,8 +34,6 @@ def export(session: str, output: str | None, **options: Any) -> None:
     webmine export run.db --all --phrase coffee --relation narrower
     """
     path = None if output == "-" else output
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
     exported = webmine.export(session, path or sys.stdout, **options)
     for reason, dropped in exported.dropped.items():
         note(

@@ -9,6 +9,7 @@ import orjson
 
 from webmine.readers.delimited import Sheet, column_name
 from webmine.readers.extras import library
+from webmine.readers.html import parse_page
 from webmine.readers.streams import MAX_DOCUMENT, Input, Unreadable
 from webmine.readers.wikiextractor import unescape
 from webmine.readers.wrapping import unwrap_if_wrapped
@@ -16,6 +17,7 @@ from webmine.records import Document
 
 Record = tuple[int, dict[str, Any]]  # its line or row, and its fields
 
+MARKED_UP = re.compile(r"\s*<(!doctype|html|body|div|p|span|h[1-6]|[ou]l|table|article|a|b|i|em|strong)[ >]", re.I)
 WIKIEXTRACTOR_FILE = re.compile(r"wiki_\d+(\.\w+)?$")
 
 
@@ -105,27 +107,51 @@ def _documents(file: Input, records: Iterable[Record], unit: str = "line") -> It
         text = record.get(text_column) or _nested(record, text_column)
         if isinstance(text, list) and all(isinstance(part, str) for part in text):
             text = "\n".join(text)
+        elif isinstance(text, bytes):  # as some Parquet writers store strings
+            text = _decoded(file, text)
         if not isinstance(text, str):
             lacking, first = lacking + 1, first if lacking else (number, record)
             continue
         has_text = True
         if len(text) > MAX_DOCUMENT:
             file.check_size(len(text))
-        title = str(record.get(title_column) or _nested(record, title_column) or record.get("id") or file.title)
-        url = str(record.get(url_column) or _nested(record, url_column) or file.url)
+        title = _label(record, title_column) or str(record.get("id") or file.title)
+        url = _label(record, url_column) or file.url
         if escaped or "revid" in record:
             text, title = unescape(text), unescape(title)
-        yield Document(unwrap_if_wrapped(text), title, url)
+        yield Document(parse_page(text).text if MARKED_UP.match(text) else unwrap_if_wrapped(text), title, url)
     if lacking and not has_text:
-        raise NoTextColumn(file, first[1])
+        raise NoTextColumn(file, _paths(first[1]))
     if lacking:
         file.report.skip(f"records with no {text_column!r}", f"{file.name}, {unit} {first[0]}", lacking)
 
 
+def _decoded(file: Input, text: bytes) -> str:
+    try:
+        return text.decode(file.encoding)
+    except UnicodeError as error:
+        raise file.undecodable() from error
+
+
+def _label(record: dict[str, Any], path: str) -> str:
+    value = record.get(path) or _nested(record, path)
+    return str(value) if value and value == value else ""  # pandas writes a missing one as NaN.
+
+
 def _nested(record: dict[str, Any], path: str) -> Any:
-    """The field at a dotted path, or else the one of that name in `metadata`."""
+    """The field at a dotted path, or else the one of that name in `metadata`. A path leads through a list's items."""
     value: Any = record
     for name in path.split("."):
-        value = value.get(name) if isinstance(value, dict) else None
+        if isinstance(value, list):
+            value = [item[name] for item in value if isinstance(item, dict) and item.get(name)] or None
+        else:
+            value = value.get(name) if isinstance(value, dict) else None
     metadata = record.get("metadata")
     return metadata.get(path) if value is None and isinstance(metadata, dict) else value
+
+
+def _paths(record: dict[str, Any]) -> Iterator[str]:
+    """The names that --text-column could be given."""
+    for name, value in record.items():
+        inner = value[0] if value and isinstance(value, list) else value
+        yield from (f"{name}.{field}" for field in inner) if isinstance(inner, dict) else [name]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from webmine.errors import WebmineError
 from webmine.readers.datasets import NoTextColumn
 from webmine.readers.extras import LIBRARIES, library
-from webmine.readers.formats import BY_SUFFIX, documents_in, format_of
+from webmine.readers.formats import BY_SUFFIX, documents_in, format_of, other_kind
 from webmine.readers.options import ReadOptions, ReadReport
 from webmine.readers.streams import open_path, suffix_of
 from webmine.records import Document
@@ -92,8 +92,8 @@ def _walk(entry: File, report: ReadReport, seen: set[object]) -> Iterator[File]:
 def _read_file(entry: File, options: ReadOptions, report: ReadReport) -> Iterator[Document]:
     label = os.fsencode(entry.label).decode(errors="replace")
     name = label.rpartition("/")[2]
-    if re.search("[a-z]", suffix_of(name)) and suffix_of(name) not in BY_SUFFIX and not (entry.named or options.format):
-        report.skip("files of other kinds", str(entry.path))
+    if suffix_of(name) not in ("", *BY_SUFFIX) and not (entry.named or options.format):
+        report.skip(other_kind(name), str(entry.path))
         return
     with open_path(entry.path, options=options, report=report, title=name, url=label) as file:
         try:

@@ -49,20 +49,29 @@ HINTS = {
     "json": r'\[\s*\{\s*"|\{\s*"',
     "html": r"(?is)(<\?xml.*?>\s*|<!--.*?-->\s*)?<(!doctype html|html|head|body|div|p)\b",
 }
+ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar")
+COLOURS = re.compile(r"\x1b\[[\d;]*[mK]")  # in text saved from a terminal
 NOT_PROSE = re.compile(r"#!|<\?xml|(?s:.*[\x00-\x08\x0e-\x19])")  # a script, XML, or anything binary
 
 
 def format_of(file: Input, name: str, media_type: str = "") -> str | None:
     """The format of an input with this file name, or None if it is of a kind that holds no prose."""
     opening, suffix = file.opening, suffix_of(name)
+    if opening.startswith("{\\rtf") and not file.options.format:  # as TextEdit saves, whatever the name
+        return None
     known = file.options.format or _matching(SIGNATURES, opening) or BY_MEDIA_TYPE.get(media_type)
     if known or suffix in BY_SUFFIX:
         return known or BY_SUFFIX[suffix]
-    if re.search("[a-z]", suffix) and media_type != "text/plain":
+    if suffix and media_type != "text/plain":
         return None
     if file.head.startswith((b"\xff\xfe", b"\xfe\xff")) and not file.options.encoding:
         raise file.undecodable()
     return _matching(HINTS, opening) or (None if NOT_PROSE.match(opening) else "text")
+
+
+def other_kind(name: str) -> str:
+    """Why a file is not read."""
+    return "archives, which need unpacking first" if suffix_of(name) in ARCHIVES else "files of other kinds"
 
 
 def _matching(patterns: dict[str, str], opening: str) -> str | None:
@@ -72,13 +81,13 @@ def _matching(patterns: dict[str, str], opening: str) -> str | None:
 def documents_in(file: Input, format: str | None) -> Iterator[Document]:
     """An input's documents that have any text, with the report kept up to date."""
     if format is None:
-        file.report.skip("files of other kinds", file.name)
+        file.report.skip(other_kind(file.name), file.name)
         return
     before = file.report.documents
     for document in READERS[format](file):
         if document.text and not document.text.isspace():
             file.report.documents += 1
-            yield document
+            yield document._replace(text=COLOURS.sub("", document.text)) if "\x1b" in document.text else document
     if file.report.documents > before:
         file.report.files += 1
     else:

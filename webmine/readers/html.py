@@ -16,7 +16,10 @@ NOT_PROSE = (
     "[role=contentinfo], [role=search], [role=menu], [role=menubar], [role=complementary],"
     ":is(header, aside):not(:is(main, article) *)"
 )
-FURNITURE = ("nav", "navbar", "navigation", "menu", "sidebar", "footer", "site-footer", "breadcrumb", "breadcrumbs")
+FURNITURE = (
+    *("nav", "navbar", "navigation", "menu", "sidebar", "breadcrumb", "breadcrumbs", "cookie-banner", "cookie-notice"),
+    *("footer", "site-footer", "page-footer", "site-header", "masthead"),
+)
 # A wrapper around the whole page may have such a class too, as in <div class="page sidebar">.
 NAMED_FURNITURE = (
     f":is(div, ul, ol, p, section, table, td):is({', '.join(f'.{name}, #{name}' for name in FURNITURE)})"
@@ -28,6 +31,7 @@ BLOCKS = (
 )
 BREAK = "\N{PARAGRAPH SEPARATOR}"
 CODE_MARK = re.compile(r"[{}()=<#$_/\\]")
+SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b[^<>]*/>")  # HTML would read the page into it.
 DECLARED = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 
 
@@ -48,8 +52,10 @@ def read_page(file: Input, *, links: bool = False) -> Page:
     if file.head.startswith(codecs.BOM_UTF8):
         file.charset = "utf-8"
     elif not file.charset and (declared := DECLARED.search(file.head)):
-        file.charset = web_encoding(declared[1].decode())
-    return parse_page(file.text(), links=links)
+        named = web_encoding(declared[1].decode()) or ""
+        file.charset = None if named.startswith("utf-16") else named  # It could not have been read so if it were.
+    html = file.text()
+    return parse_page(SELF_CLOSED.sub(r"<\1></\1>", html) if b"/1999/xhtml" in file.head else html, links=links)
 
 
 def web_encoding(label: str | None) -> str | None:
@@ -77,7 +83,7 @@ def parse_page(html: str, *, links: bool = False) -> Page:
         node.decompose(recursive=False)
     titles = (" ".join(node.text().split()) for selector in ("head title", "h1") for node in tree.css(selector))
     title = next(filter(None, titles), "")
-    content = tree.css_first("main, [role=main]") or tree.body
+    content = next((main for main in tree.css("main, [role=main]") if main.text(strip=True)), tree.body)
     if content is None:
         return Page("", title, targets, base, robots)
     for node in content.css(BLOCKS):

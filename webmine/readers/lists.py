@@ -121,8 +121,10 @@ def _pair_rows(file: Input) -> Iterator[Row]:
     if not top:
         return sheet.rows(separator, 2)
     first_line, first = top[0]
-    numbered = len(first) > 2 and ROW_NUMBER.fullmatch(column_name(first[0])) and not NUMBER.fullmatch(first[2])
-    if numbered or any(re.fullmatch("(word|phrase|term)_?[12]", column_name(cell)) for cell in first):
+    names = [column_name(cell) for cell in first]
+    numbered = len(first) > 2 and ROW_NUMBER.fullmatch(names[0]) and not NUMBER.fullmatch(first[2])
+    half_named = {"phrase", "alternative"} & set(names) and OTHER_COLUMNS & set(names)
+    if numbered or half_named or any(re.fullmatch("(word|phrase|term)_?[12]", name) for name in names):
         raise file.fault(first_line, "cannot tell which columns hold the pair. Name them phrase and alternative.")
     rows = sheet.rows(separator, max(2, len(first)), skip=first_line - (not _is_header([cells for _, cells in top])))
     return (row for row in rows if row[1][1] or not row[1][0].startswith("#"))

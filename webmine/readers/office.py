@@ -15,6 +15,7 @@ from webmine.records import Document
 PDF_HYPHEN = re.compile(r"\b(\w+)[\x02\ufffe]\n?(\w+)")  # how PDFium marks a word broken at the end of a line
 PDF_TAIL = 16_384  # bytes from the end within which a whole file has its end mark
 MAX_DOCX_XML = 4 * MAX_DOCUMENT  # bytes once unzipped; most of them are markup
+VISIBLE = "not(w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false')])"
 OUTSIDE_FALLBACK = "not(ancestor::*[local-name() = 'Fallback' or local-name() = 'moveFrom'])"  # second copies of text
 
 
@@ -68,7 +69,7 @@ def read_docx(file: Input) -> Iterator[Document]:
             raise Unreadable(f"{file.name} is cut off, corrupt, locked by a password or not DOCX: {error}") from error
     # Paragraphs wherever they are, in tables and text boxes too, with tracked changes accepted.
     paragraphs = (
-        "".join(run.text for run in paragraph.xpath(f"(w:r | */w:r | */*/w:r)[{OUTSIDE_FALLBACK}]"))
+        "".join(run.text for run in paragraph.xpath(f"(w:r | */w:r | */*/w:r)[{OUTSIDE_FALLBACK}][{VISIBLE}]"))
         for paragraph in document.element.body.xpath(".//w:p")
     )
     text = "\n".join(unwrap_if_wrapped(paragraph) for paragraph in paragraphs if paragraph.strip())

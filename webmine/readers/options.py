@@ -35,8 +35,8 @@ class ReadOptions:
         if wrong := [name for name, value in self.request_limits.items() if not 0 < value < inf]:
             raise WebmineError(f"--{wrong[0]} must be a number above 0.")
         try:
-            "".encode(self.encoding or "utf-8")
-        except LookupError:
+            b"a".decode(self.encoding or "utf-8", "replace")
+        except (LookupError, ValueError):
             raise WebmineError(f"{self.encoding!r} is not an encoding. Try utf-8, cp1252 or utf-16.") from None
 
     @property

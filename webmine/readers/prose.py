@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from textwrap import dedent
 from typing import Any
 
 from webmine.readers.html import parse_page
@@ -12,6 +13,10 @@ from webmine.records import Document
 
 PART = 1_000_000  # characters after which a long text goes on as another document, so that any size streams
 FRONT_MATTER = re.compile(r"\A\s*(---|\+\+\+)[ \t]*\n(?=[\w-]+\s*[:=])(.*?)\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
+# What MkDocs, MDX, Jekyll, Hugo and GitHub add to Markdown, which would pass for code or for prose.
+ADMONITION = re.compile(r"^(?:!!!|\?\?\?\+?|===) [\w\"].*((?:\n(?:    .*|\t.*| *$))+)", re.MULTILINE)
+SITE_CODE = re.compile(r"""^import .* from ['"].*|^:::.*|\{%[^\n%]*%\}|\{\{[<%][^\n{}]*\}\}""", re.MULTILINE)
+FOOTNOTE = re.compile(r"^\[\^[\w-]+\]:|\[\^[\w-]+\]", re.MULTILINE)
 TITLE_FIELD = re.compile(r"""^title\s*[:=]\s*["']?(.*?)["']?\s*$""", re.MULTILINE)
 
 
@@ -33,7 +38,8 @@ def read_markdown(file: Input) -> Iterator[Document]:
     if front := FRONT_MATTER.match(source):
         source = source[front.end() :]
         title = field[1] if (field := TITLE_FIELD.search(front[2])) else ""
-    page = parse_page(_markdown().render(source))
+    source = ADMONITION.sub(lambda box: dedent(box[1]), SITE_CODE.sub("", source))
+    page = parse_page(_markdown().render(FOOTNOTE.sub("", source)))
     yield Document(page.text, title or page.title or file.title, file.url)
 
 

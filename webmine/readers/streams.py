@@ -1,45 +1,23 @@
 """An input as a stream of bytes or of lines: decompressed, decoded and bounded."""
 
-import bz2
 import codecs
-import gzip
 import io
-import lzma
 import re
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import IO, Any, AnyStr
 
 from webmine.errors import WebmineError
+from webmine.readers.compression import COMPRESSED, DAMAGE, decompressed
 from webmine.readers.options import ReadOptions, ReadReport
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 MAX_LINE = 64_000_000  # characters; bytes in JSONL
 MAX_DOCUMENT = 64_000_000  # characters or bytes of what cannot be streamed: a page, a record, the text of a PDF
-HEAD = 4096  # bytes from which a format is told
-
-# Each of these raises EOFError on a cut-off stream, and reads on through joined ones.
-DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": partial(
-        zstd.open,
-        options={zstd.DecompressionParameter.window_log_max: 31},  # as `zstd --long=31` writes
-    ),
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-}
-COMPRESSED = (".gz", ".zst", ".zstd", ".bz2", ".xz")
 
 
 class Unreadable(WebmineError):
@@ -142,18 +120,11 @@ def open_path(path: str | Path, *, name: str = "", **details: Any) -> Iterator[I
 def open_stream(stream: IO[bytes], *, name: str, **details: Any) -> Iterator[Input]:
     """Decompress a stream if its first bytes say so. Inside the block, a broken archive is an `Unreadable`."""
     try:
-        head, stream = _peek(stream)
-        for signature, decompress in DECOMPRESSORS.items():
-            if re.match(signature, head):
-                head, stream = _peek(decompress(stream))
-                break
-        else:
-            if len(head) < 10 and name.lower().endswith(COMPRESSED):
-                raise EOFError
+        head, stream = decompressed(stream, name)
         yield Input(name, stream, head, **details)
     except EOFError as error:
         raise cut_off(name) from error
-    except (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+    except DAMAGE as error:
         raise Unreadable(f"{name} is corrupt or cannot be read: {error}.") from error
 
 
@@ -164,27 +135,5 @@ def cut_off(name: str) -> Unreadable:
 def suffix_of(name: str) -> str:
     """The extension that tells a file's format, under that of its compression."""
     path = Path(name.lower())
-    return Path(path.stem).suffix if path.suffix in COMPRESSED else path.suffix
-
-
-def _peek(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
-    head = stream.read(HEAD)
-    if isinstance(getattr(stream, "raw", None), io.FileIO) and stream.seekable():
-        stream.seek(-len(head), io.SEEK_CUR)
-        return head, stream
-    return head, io.BufferedReader(_Rejoined(head, stream), 1 << 18)
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream that cannot seek, with the bytes already read put back in front."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+    suffix = Path(path.stem).suffix if path.suffix in COMPRESSED else path.suffix
+    return suffix if re.fullmatch(r"\.\S*[a-z]\S*", suffix) else ""  # not the end of "notes.2024" or "Dr. Ito"

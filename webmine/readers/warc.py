@@ -6,8 +6,9 @@ from dataclasses import replace
 from email.message import Message
 from typing import Any
 
+from webmine.readers.compression import HEAD
 from webmine.readers.html import read_html, web_encoding
-from webmine.readers.streams import HEAD, MAX_DOCUMENT, Input, Unreadable, cut_off
+from webmine.readers.streams import MAX_DOCUMENT, Input, Unreadable, cut_off
 from webmine.readers.wrapping import unwrap_if_wrapped
 from webmine.records import Document
 

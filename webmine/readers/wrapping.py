@@ -7,6 +7,10 @@ from itertools import pairwise
 
 MAX_WIDTH = 200  # nobody wraps wider
 PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+GAP_IN_SENTENCE = re.compile(
+    r"\n(?<=[^\n]{40}[a-z,]\n)\s{0,9}\n[ \f]{0,9}(?=[a-z]+ )"
+)  # double spacing, or a page's end
+QUOTE_MARKS = re.compile(r"^>(?: ?>)*(?: |$)", re.MULTILINE)  # as in mail
 ENDS_SENTENCE = re.compile(r"[.!?…。！？][\"'”’»)\]]*$")
 STOP = re.compile(r"[.!?…。！？][\"'”’»)\]]*(?:\s|$)")
 LIST_ITEM = re.compile(r"(?:[-*+•‣◦▪]|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.)\s")
@@ -17,6 +21,9 @@ MID_SENTENCE = re.compile(r"\n(?<![.!?\n]\n) *[a-z]")
 
 def unwrap(text: str) -> str:
     """Plain text with its wrapped lines joined. Headings, list items and one-line sentences keep their own lines."""
+    if text.startswith(">") or "\n>" in text:
+        text = QUOTE_MARKS.sub("", text)
+    text = GAP_IN_SENTENCE.sub("\n", text)
     words = cache(lambda: set(re.findall(r"\w+", text.lower())))
     blocks = ([line.strip() for line in block.split("\n")] for block in PARAGRAPH_BREAK.split(text.strip()))
     return "\n".join(_joined(lines, words) for lines in blocks)
