@@ -1,19 +1,17 @@
 """Data to standard output, progress to standard error."""
 
 import csv
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from webmine.exports.characters import UNSAFE
 from webmine.progress import Progress
-
-CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(value: object) -> str:
     """A value as text that cannot steer a terminal."""
-    return CONTROLS.sub(" ", f"{value:.3f}" if isinstance(value, float) else "" if value is None else str(value))
+    return UNSAFE.sub(" ", f"{value:.3f}" if isinstance(value, float) else "" if value is None else str(value))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -38,9 +38,8 @@ class Index:
         self.documents = manifest.documents
         self.tokens = sum(shard.tokens for shard in self.shards)
         self.sentences = sum(shard.sentences for shard in self.shards)
-        self.fingerprint = hashlib.sha256(repr([tuple(entry[1:]) for entry in manifest.shards]).encode()).hexdigest()[
-            :16
-        ]
+        contents = repr([tuple(entry[1:]) for entry in manifest.shards])  # without the files' random names
+        self.fingerprint = hashlib.sha256(contents.encode()).hexdigest()[:16]
         self._stored = Arrays(self.path / manifest.vocabulary, manifest.vocabulary_checksum)
         self._lexicon = Vocabulary(self._stored).lexicon
 

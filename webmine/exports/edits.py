@@ -38,8 +38,7 @@ def import_edits(session: Session, path: str | Path, encoding: str | None) -> Re
     if rows and not {"relation", "decision"} & rows[0].keys():
         raise WebmineError(f"{path} has neither a relation nor a decision column.")
     outcomes: Counter[str] = Counter()
-    with session.db.atomic():
-        decide(session, [])  # takes the write lock before anything is read
+    with session.editing():
         for row in rows:
             try:
                 review = _review(session, row)

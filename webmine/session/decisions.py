@@ -24,8 +24,7 @@ class Review(NamedTuple):
 
 def decide(session: Session, reviews: Iterable[Review]) -> list[Decision | None]:
     """Store the reviews, all or none, and say what each came to. A later one replaces an earlier one of its pair."""
-    with session.db.atomic():
-        session.db.execute("DELETE FROM decisions WHERE 0")  # Wait for other writers now: SQLite won't after a read.
+    with session.editing():
         return [_decide(session, review) for review in reviews]
 
 

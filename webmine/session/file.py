@@ -3,8 +3,8 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Self
@@ -57,6 +57,13 @@ class Session:
 
     def close(self) -> None:
         self._resources.close()
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """A transaction that reads and then writes. It waits for other writers first, as SQLite won't after a read."""
+        with self.db.atomic():
+            self.db.execute("DELETE FROM settings WHERE 0")
+            yield
 
     def setting(self, name: str, default: Any = None) -> Any:
         row = self.db.execute("SELECT value FROM settings WHERE name = ?", [name]).fetchone()
