@@ -120,6 +120,27 @@ def test_counts_paid_for_before_a_refusal_are_printed(cli, serve):
     assert len(server.seen) == 2
 
 
+def test_a_refusal_is_not_cached_and_the_next_run_sends_only_what_was_refused(cli, serve, tmp_path):
+    def limited(seen):
+        welcome = len(server.seen) <= 3 or "me@example.org" in seen.headers["User-Agent"]
+        return {"count": len(seen.json()["query"]), "approx": False} if welcome else status(429, "<h1>Slow down</h1>")
+
+    server, phrases = serve(limited), ["x" * length for length in range(1, 9)]
+    command = ["count", f"infinigram+{server.url}", *phrases, "--session", tmp_path / "counts.db"]
+    command += ["--rate=1000", "--backoff=0.001"]
+
+    def counts(result):
+        return [line.split("\t")[1] for line in result.stdout.splitlines()[1:]]
+
+    first, sent = cli(*command, env={"WEBMINE_CONTACT": ""}), len(server.seen)
+    assert (first.exit_code, counts(first)) == (1, ["1", "2", "3", "", "", "", "", ""])
+    assert "rate limit" in first.stderr
+    second = cli(*command, "--contact=me@example.org")
+    assert (second.exit_code, counts(second)) == (0, list("12345678"))
+    assert [seen.json()["query"] for seen in server.seen[sent:]] == phrases[3:]
+    assert cli("replay", tmp_path / "counts.db").exit_code == 0
+
+
 def test_a_dead_service_is_not_asked_for_every_phrase(cli, serve):
     server = serve(status(503))
     result = cli("count", f"searxng+{server.url}", *range(50), "--attempts=1", *QUICK_FLAGS)

@@ -17,7 +17,9 @@ import webmine
 from webmine.bundled import bundled
 from webmine.corpus import Index
 from webmine.gather import replay, waves
+from webmine.session import Session
 from webmine.sources import SourceOptions
+from webmine.sources.service import Service
 
 ARTICLES = bundled("fixtures/demo") / "articles"
 STORED = Path(__file__).parent.parent / "fixtures" / "format_1" / "crawl.db"
@@ -185,6 +187,52 @@ def test_ctrl_c_ends_the_asking_and_keeps_the_results(cli, serve, wiki, tmp_path
     result = cli("crawl", tmp_path / "run.db", "granite", "--source", source, *QUICK_FLAGS)
     assert (result.exit_code, "Stopped: interrupted." in result.stderr) == (0, True)
     assert sum(webmine.status(tmp_path / "run.db").pairs.values()) > 0
+
+
+def test_results_can_be_read_during_a_crawl_and_a_second_writer_is_refused(cli, index, tmp_path):
+    path, seen = tmp_path / "run.db", []
+
+    def look(stage, done, total):
+        if stage == "Verified pairs" and done and not seen:
+            commands = ["status"], ["show", "granite"], ["export", "--min-score=0"], ["replay"]
+            seen.extend(cli(command, path, *rest) for command, *rest in commands)
+
+    webmine.crawl(path, "granite", source=index, max_queries=300, progress=look)
+    assert [result.exit_code for result in seen] == [0, 0, 0, 1]
+    assert all("rock" in result.stdout for result in seen[1:3])
+    assert "Another webmine command is writing" in seen[3].stderr
+
+
+def test_a_full_disk_stops_the_crawl_and_it_resumes_when_there_is_room(cli, index, unbroken, tmp_path, monkeypatch):
+    def cramped(*arguments, connect=sqlite3.connect, **options):
+        connection = connect(*arguments, **options)
+        if "run.db-lock" not in str(arguments[0]):
+            connection.execute(f"PRAGMA max_page_count = {pages + 12}")
+        return connection
+
+    path = tmp_path / "run.db"
+    Session(path, create=True).close()
+    ((pages,),) = rows(path, "PRAGMA page_count")
+    command = ["crawl", path, *SEEDS, "--source", index, "--max-queries", QUERIES]
+    with monkeypatch.context() as patch:
+        patch.setattr(sqlite3, "connect", cramped)
+        result = cli(*command)
+    assert (result.exit_code, "The disk is full" in result.stderr) == (1, True)
+    assert 0 < len(stored_answers(path)) < QUERIES
+    assert cli(*command).exit_code == 0
+    assert exported(cli, path) == exported(cli, unbroken)
+
+
+def test_a_services_session_replays_with_no_socket(cli, serve, wiki, tmp_path, monkeypatch):
+    path, source = tmp_path / "run.db", f"mediawiki+{serve(wiki).url}/api.php"
+    webmine.crawl(path, "granite", source=source, max_queries=40, options=SourceOptions(**QUICK))
+    before = exported(cli, path)
+    with monkeypatch.context() as patch:
+        patch.setattr(socket.socket, "connect", None)
+        patch.setattr(Service, "__init__", None)
+        assert cli("replay", path).exit_code == 0
+    assert exported(cli, path) == before
+    assert "rock" in before
 
 
 def test_with_no_seed_it_picks_its_own_also_inside_an_event_loop(index, tmp_path):

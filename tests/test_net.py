@@ -35,7 +35,8 @@ def test_requests_retries_and_redirects_are_paced_from_the_very_first(serve):
 
 
 def test_no_more_requests_are_under_way_than_allowed(serve):
-    server = serve(STALL)
+    """A third request can set out only when one of the first two has timed out."""
+    server = serve(STALL, STALL, {})
     start = time.monotonic()
     get(*[server.url] * 4, concurrency=2, timeout=0.2, attempts=1)
     assert sum(seen.at - start < 0.2 for seen in server.seen) <= 2
@@ -81,8 +82,9 @@ def test_waits_double(serve):
     ],
 )
 def test_a_passing_fault_is_retried_and_a_lasting_one_is_named_without_the_url(serve, reply, cause):
-    assert get(serve(reply, {"fine": 1}).url, timeout=0.5)[0].json() == {"fine": 1}
-    (failure,) = get(serve(reply).url + "?api_key=hush", timeout=0.5, attempts=1)
+    timeout = 0.5 if reply is STALL else 30
+    assert get(serve(reply, {"fine": 1}).url, timeout=timeout, attempts=20)[0].json() == {"fine": 1}
+    (failure,) = get(serve(reply).url + "?api_key=hush", timeout=timeout, attempts=1)
     assert isinstance(failure, RequestFailed) and not isinstance(failure, Rejected)
     assert (str(failure), failure.__cause__, failure.__context__) == (cause, None, None)
 

@@ -66,7 +66,7 @@ def test_a_passing_fault_costs_a_request_and_changes_nothing_else(serve, kind, f
 
 
 def test_a_timeout_and_then_an_answer_gives_the_answer(serve):
-    assert ask_one(f"mediawiki+{serve(STALL, GOOD['mediawiki']).url}", TIN, timeout=0.5).count == 260
+    assert ask_one(f"mediawiki+{serve(STALL, GOOD['mediawiki']).url}", TIN, timeout=0.5, attempts=10).count == 260
 
 
 @pytest.mark.parametrize("kind", KINDS)

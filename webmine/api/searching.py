@@ -1,4 +1,4 @@
-"""Asking a source directly, with no session."""
+"""`count` and `search`."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -25,10 +25,14 @@ def count(
     source: str | Path,
     phrases: str | Iterable[str],
     *,
+    session: str | Path | None = None,
     options: SourceOptions = DEFAULT_OPTIONS,
     progress: Progress = silent,
 ) -> Counts:
-    """How often each phrase occurs in a local index or on a search service."""
+    """How often each phrase occurs in a local index or on a search service.
+
+    A `session` keeps a service's counts, so that the next call sends only the phrases that have none yet.
+    """
     listed = [phrases] if isinstance(phrases, str) else phrases if isinstance(phrases, list) else list(phrases)
     if not is_service(source):
         from webmine.corpus import Index
@@ -40,10 +44,16 @@ def count(
 
     _check(listed)
     service = open_source(source, options)
-    answers = run(count_all(service, listed, progress))
+    if session is None:
+        answers, unit = run(count_all(service, listed, progress)), service.capabilities.unit
+    else:
+        from webmine.gather.counting import count_through
+
+        run(service.close())
+        answers, unit = run(count_through(session, source, options, listed, progress))
     errors = {position: answer.error for position, answer in enumerate(answers) if answer.outcome == "failed"}
     outcomes = [answer.outcome for answer in answers]
-    return Counts((answer.count for answer in answers), service.capabilities.unit, outcomes, errors)
+    return Counts((answer.count for answer in answers), unit, outcomes, errors)
 
 
 def search(

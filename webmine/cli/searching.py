@@ -25,9 +25,15 @@ QUALIFIERS = {"exact": "", "estimate": "about ", "at_least": "at least "}
 @click.argument("phrases", metavar="[PHRASE]...", nargs=-1)
 @click.option("--file", metavar="FILE", help="Also count these phrases, one a line; - is standard input.")
 @encoding_option
+@click.option("--session", metavar="FILE", help="Keep a service's counts here, and ask only for those it lacks.")
 @source_options
 def count(
-    source: str, phrases: tuple[str, ...], file: str | None, encoding: str | None, options: SourceOptions
+    source: str,
+    phrases: tuple[str, ...],
+    file: str | None,
+    encoding: str | None,
+    session: str | None,
+    options: SourceOptions,
 ) -> None:
     """Count phrases in an index or on a search service.
 
@@ -38,6 +44,7 @@ def count(
     Examples:
       webmine count wiki.idx "cup of coffee" "cup of tea"
       webmine count opensearch+http://localhost:9200/docs --file phrases.txt
+      webmine count infinigram --file phrases.txt --session counts.db
     """
     if not phrases and file is None:
         raise click.UsageError("Give at least one PHRASE, or --file.")
@@ -51,7 +58,7 @@ def count(
         return
 
     with progress_display() if sys.stderr.isatty() else nullcontext(silent) as progress:
-        counts = webmine.count(source, listed, options=options, progress=progress)
+        counts = webmine.count(source, listed, session=session, options=options, progress=progress)
     rows = zip(listed, counts, counts.outcomes, [counts.unit] * len(listed), strict=True)
     print_table(("phrase", "count", "outcome", "unit"), rows)
     if counts.errors:

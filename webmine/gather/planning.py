@@ -1,7 +1,6 @@
 """The query planner. Most filled templates find nothing, so it asks short queries first and skips all they settle."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,6 +36,7 @@ class Inquiry:
         self._snippets = min(snippets, asker.capabilities.snippets)  # the most for any query
         self._asked: set[Tokens] = set()
         self._drained: set[Tokens] = set()  # queries whose every hit is among the snippets
+        self._forms: dict[str, tuple[Tokens, Tokens]] = {}
         self._links = links_of(language, asker.capabilities.punctuation)
 
     @property
@@ -45,12 +45,18 @@ class Inquiry:
 
     def forms(self, phrase: str) -> tuple[Tokens, Tokens]:
         """A phrase as it stands, and in the plural."""
-        return tuple(tokenize(phrase)), tuple(tokenize(self._language.inflect(phrase, "plural")))
+        if phrase not in self._forms:
+            self._forms[phrase] = tuple(tokenize(phrase)), tuple(tokenize(self._language.inflect(phrase, "plural")))
+        return self._forms[phrase]
 
     def covers(self, query: Tokens) -> bool:
         """Whether some part of a query has no hit, or none that is not already known."""
         ends = range(len(query) + 1)
         return any(query[start:end] in self._drained for end in ends for start in range(end))
+
+    def knows_all_of(self, phrase: str) -> bool:
+        """Whether every sentence with the phrase is known, so that no template has more to tell."""
+        return all(map(self.covers, self.forms(phrase)))
 
     async def ask(
         self, queries: Iterable[Tokens], limit: int, most: int, *, bare: bool = False
@@ -85,6 +91,7 @@ class Inquiry:
     async def ask_lists(self, doubts: Iterable[Doubt], siblings: Sequence[str], limit: int, most: int) -> None:
         """Ask three-slot templates in which a known sibling of the phrase stands between the two of a doubt."""
         lists = [template for template in self._language.templates if "Z" in template.slots]
+        doubts = [doubt for doubt in doubts if not self.knows_all_of(doubt.phrase)]
         queries = (
             tuple(tokenize(query))
             for phrase, other, _ in sorted(doubts, key=lambda doubt: -doubt.chances.get("sibling", 0))[:most]
@@ -98,7 +105,7 @@ class Inquiry:
     def _openings(self, phrase: str) -> Iterator[Tokens]:
         """For each link and each side, the shortest query towards the open slot that has not been asked."""
         forms, asked = self.forms(phrase), frozenset(self._asked)
-        if all(map(self.covers, forms)):
+        if self.knows_all_of(phrase):
             return
         for link in self._links:
             steps = range(1, len(link.words) + 1)
@@ -110,7 +117,7 @@ class Inquiry:
     def _open_links(self, phrase: str) -> list[tuple[Link, bool]]:
         """The best links that may have unseen hits beside a phrase, and whether the phrase is on their left."""
         forms = self.forms(phrase)
-        if all(map(self.covers, forms)):
+        if self.knows_all_of(phrase):
             return []
         sides = (
             (link, on_left)
@@ -128,12 +135,11 @@ class Inquiry:
         worths = np.full((len(doubts), OPEN_LINKS), -1.0)
         for row, (phrase, _, chances) in zip(worths, doubts, strict=True):
             row[: len(links[phrase])] = (bearings[phrase] * [chances.get(name, 0) for name in RELATIONS]).sum(axis=1)
-        forms = cache(self.forms)
         for at in np.argsort(-worths, axis=None, kind="stable")[: np.count_nonzero(worths >= 0)].tolist():
             phrase, alternative, _ = doubts[at // OPEN_LINKS]
             link, on_left = links[phrase][at % OPEN_LINKS]
             left, right = (phrase, alternative) if on_left else (alternative, phrase)
-            yield forms(left)[link.left_plural] + link.words + forms(right)[link.right_plural]
+            yield self.forms(left)[link.left_plural] + link.words + self.forms(right)[link.right_plural]
 
     def _fresh(self, queries: Iterable[Tokens], bare: bool) -> Iterator[Tokens]:
         for query in queries:

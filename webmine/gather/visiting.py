@@ -50,8 +50,8 @@ class Visit:
         await self.inquiry.ask_half_filled(self.stop.phrase, SLOT_SNIPPETS, self._share(share))
 
     async def ask_candidates(self) -> None:
-        """If every sentence with the phrase is known, no filled template has more to tell, and none is saved for."""
-        saved = 0 if all(map(self.inquiry.covers, self._forms)) else self._share(FILLED + LISTS)
+        """Some effort is saved for filled templates, if they can still tell something."""
+        saved = 0 if self.inquiry.knows_all_of(self.stop.phrase) else self._share(FILLED + LISTS)
         queries = (tuple(tokenize(candidate)) for candidate in self.candidates)
         await self.inquiry.ask(queries, CANDIDATE_SNIPPETS, self.inquiry.left - saved, bare=True)
 

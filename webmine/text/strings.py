@@ -1,16 +1,19 @@
 """Tokens, sentences and phrases of one text at a time."""
 
+from functools import lru_cache
+
 from webmine.errors import WebmineError
 from webmine.text.characters import fold
 from webmine.text.scanner import encode, scan
 from webmine.text.spacing import join_tokens
 
 MAX_PHRASE_CHARACTERS = 2_000
+SHORT = 60  # characters of a text whose tokens are remembered: templates' words and phrases come up again and again
 
 
 def tokenize(text: str) -> list[str]:
     """The folded tokens of a text."""
-    return [token for token, _, _ in token_spans(text)]
+    return list((_remembered_tokens if len(text) <= SHORT else _tokens)(text))
 
 
 def token_spans(text: str) -> list[tuple[str, int, int]]:
@@ -51,6 +54,13 @@ def find_phrase(text: str, phrase: str, punctuation: bool = True) -> tuple[int, 
             if token == wanted[0] and tokens[at : at + len(wanted)] == wanted:
                 return spans[at][1], spans[at + len(wanted) - 1][2]
     return None
+
+
+def _tokens(text: str) -> list[str]:
+    return [token for token, _, _ in token_spans(text)]
+
+
+_remembered_tokens = lru_cache(10_000)(_tokens)
 
 
 def _sentence_spans(text: str, split: bool) -> list[list[tuple[str, int, int]]]:
