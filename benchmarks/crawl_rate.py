@@ -1,4 +1,4 @@
-"""Whether a crawl keeps its pace as the session grows, and how soon a very large one resumes.
+"""Whether a crawl keeps its pace as the session grows, and how soon a very large one resumes. Needs Linux.
 
 python benchmarks/crawl_rate.py wiki.idx seeds.txt
 """
@@ -10,16 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from crawl_tools import read_seeds, rows, save
+from crawl_tools import Enough, cpu_seconds, read_seeds, rows, save, warm_up
 
 import webmine
 from webmine.session import Session
 
 LARGE = 1_000_000  # queries
-
-
-class Enough(Exception):
-    """Ends a crawl before its results are recomputed."""
 
 
 def pad(session: Path) -> None:
@@ -65,13 +61,13 @@ def main() -> None:
     def watch(stage: str, done: int, total: int | None) -> None:
         if stage == "Queries":
             ((hits,),) = rows(session, "SELECT total(cache_hits) FROM sources")
-            marks.append((done, time.perf_counter(), time.process_time(), hits))
+            marks.append((done, time.perf_counter(), cpu_seconds(), hits))
         elif stage == "Reading all answers":
             raise Enough
 
     with tempfile.TemporaryDirectory() as folder:
         session, settings = Path(folder, "run.db"), {"source": given.index, "snippets": given.snippets}
-        webmine.crawl(Path(folder, "warm.db"), seeds[0], max_queries=200, **settings)
+        warm_up(given.index, seeds[0], Path(folder))
         with suppress(Enough):
             webmine.crawl(session, seeds, max_queries=given.queries, progress=watch, **settings)
         report = webmine.status(session)
@@ -98,8 +94,8 @@ def main() -> None:
         f"""
 {report.queries:,} queries from {len(seeds)} seeds on a local index, with `--snippets {given.snippets}`, after a short
 crawl that loads the compiled code. Rates cover asking, storing, and judging each wave. The target for the last tenth is
-0.75 of the first. As a crawl goes on, stored answers serve more of each visit, which takes as long to judge as before.
-The first tenth also gains from the four waves that are asked before any is judged.
+0.75 of the first. CPU seconds are those of both the crawl's processes. The last row also counts the queries that stored
+answers served. The first tenth also gains from the four waves that are asked before any is judged.
 
 | Queries, by tenth | {" | ".join(map(str, range(1, 11)))} | Last / first |
 |---|{"--:|" * 11}

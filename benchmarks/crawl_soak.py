@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from crawl_tools import UNPACED, read_seeds, rows, save
+from crawl_tools import UNPACED, megabytes, read_seeds, rows, save
 from loopback import serve
 
 import webmine
@@ -20,12 +20,6 @@ from webmine.session import Session
 from webmine.session.answers import Answers, Query
 
 OPTIONS = UNPACED | {"concurrency": 64, "timeout": 2, "backoff": 0.01, "snippets": 10}
-
-
-def megabytes(pid: int) -> float:
-    """The resident memory of a process and its children."""
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4096 / 1e6 + sum(map(megabytes, map(int, children)))
 
 
 def crawl(session: Path, source: str, seeds: list[str], queries: int, kill_at: float) -> list[tuple[int, float]]:

@@ -5,7 +5,7 @@ import platform
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import webmine
@@ -13,6 +13,38 @@ from webmine.sources import SourceOptions
 
 RESULTS = Path(__file__).parent.parent / "results"
 UNPACED = {"rate": 1e6, "contact": "benchmark@example.org"}  # for servers on loopback
+
+
+class Enough(Exception):
+    """Ends a crawl before its results are recomputed."""
+
+
+def until_asked(stage: str, done: int, total: int | None) -> None:
+    if stage == "Reading all answers":
+        raise Enough
+
+
+def warm_up(index: Path, seed: str, folder: Path) -> None:
+    """A short crawl, which loads the compiled code."""
+    with suppress(Enough):
+        webmine.crawl(folder / "warm.db", seed, source=index, max_queries=200, progress=until_asked)
+
+
+def family(pid: int) -> list[Path]:
+    """The folders of a process and its children in Linux's /proc."""
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return [Path(f"/proc/{member}") for member in (pid, *children)]
+
+
+def megabytes(pid: int) -> float:
+    """The resident memory of a process and its children."""
+    return sum(int((each / "statm").read_text().split()[1]) for each in family(pid)) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def cpu_seconds() -> float:
+    """Of this process and its running children."""
+    fields = [(each / "stat").read_text().rpartition(")")[2].split() for each in family(os.getpid())]
+    return sum(int(stat[11]) + int(stat[12]) for stat in fields) / os.sysconf("SC_CLK_TCK")
 
 
 def unpaced(**options: float) -> SourceOptions:
