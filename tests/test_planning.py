@@ -13,6 +13,7 @@ from webmine.language import load_language
 from webmine.records import Document, Snippet
 from webmine.session import Session
 from webmine.session.answers import Answers
+from webmine.session.frontier import Frontier, Stop
 from webmine.sources.local import LocalSource
 
 LANGUAGE = load_language()
@@ -99,6 +100,21 @@ def test_skipping_never_loses_a_hit(inquire, sentences):
     seen = {snippet.text for answer in inquire(texts, steps).answers.values() for snippet in answer.snippets}
     hits = ("tin or lead", "lead or tin", "tin and lead", "lead and tin")
     assert {text for text in texts if any(hit in text for hit in hits)} <= seen
+
+
+def test_a_faint_lead_waits_until_better_phrases_have_been_visited(tmp_path):
+    def planned():
+        waves = frontier.plan(4, lambda number, depth: 2, 200, "")
+        return [[stop.phrase for stop in stops] for _, stops in waves.values()]
+
+    build_index([Document("Tin.")], tmp_path / "idx")
+    with Session(tmp_path / "run.db", create=True) as session:
+        frontier = Frontier(Answers.of(session, LocalSource(tmp_path / "idx")))
+        frontier.add([Stop("lead", 1, 0.5), Stop("tin", 1, 0.4), Stop("zinc", 1, 0.3), Stop("simply", 1, 0.01)])
+        assert planned() == [["lead", "tin"], ["zinc"]]
+        for phrase in "lead", "tin", "zinc":
+            frontier.record(phrase, "visited", [])
+        assert planned() == [["simply"]]
 
 
 def test_contexts_reach_a_content_word_and_recurring_ones_come_first():

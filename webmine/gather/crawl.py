@@ -22,7 +22,7 @@ from webmine.session.status import count_pairs, count_verified_about
 
 WAVES_AHEAD = 4  # waves under way, so that some are asking while another is judged
 LONG_RUN = 5_000  # queries that are worth a second process
-DECAY = 0.8  # of priority, with each step from a seed
+DECAY = 0.5  # of priority, with each step from a seed
 
 
 class Wave(NamedTuple):
@@ -91,8 +91,8 @@ class Crawl:
             for visit in wave.visits:
                 self._record(visit, "failed" if visit.inquiry.failed else "visited")
                 _, depth, priority = visit.stop
-                leads = judged.leads(visit.stop.phrase)
-                self._frontier.add(Stop(lead, depth + 1, round(DECAY * priority * odds, 6)) for lead, odds in leads)
+                leads = judged.leads(visit.stop.phrase, visit.shortlist)
+                self._frontier.add(Stop(lead, depth + 1, DECAY * priority * worth) for lead, worth in leads)
             self._verified -= count_verified_about(self._session, phrases)
             judged.store(self._session, [visit.stop.phrase for visit in wave.visits if visit.inquiry.failed])
             self._verified += count_verified_about(self._session, phrases)

@@ -17,6 +17,7 @@ from webmine.session.results import quoting
 from webmine.verdicts import STATUSES, Verdicts, judge, propose
 
 DOUBTS, SIBLINGS, LEADS = 30, 2, 12  # the most for one phrase
+FIRST_WORTH = 0.4  # the least for a shortlist's first phrase that is no part of the visited one
 LEAST_DOUBT = 0.05  # a pair less likely than this to be related is settled
 
 
@@ -36,14 +37,19 @@ class Judged:
         verified = ((other, chances) for other, chances, verified in self._about(phrase) if verified)
         return [other for other, chances in verified if chances["sibling"] == max(chances.values())][:SIBLINGS]
 
-    def leads(self, phrase: str) -> list[tuple[str, float]]:
-        """The phrases worth visiting next, and how much. Broader ones lead away from the seeds, so they count less."""
-        worth = [
-            (other, (sum(chances.values()) - chances["broader"] / 2 - chances["variant"]) * (1 if verified else 0.7))
-            for other, chances, verified in self._about(phrase)
-            if not self.evidence.language.is_function_word(other)
-        ]
-        return sorted(worth, key=lambda lead: -lead[1])[:LEADS]
+    def leads(self, phrase: str, shortlist: Sequence[str]) -> list[tuple[str, float]]:
+        """The phrases worth visiting next, and how much, up to 1. Broader ones lead away, so they count less.
+
+        A sample says little of phrases such as "rather than", so the first of the shortlist count whatever their odds.
+        """
+        worth = {other: 0.0 for other in shortlist if not self.evidence.language.is_function_word(other)}
+        fillers = [other for other in worth if f" {other} " not in f" {phrase} "]
+        worth |= {other: FIRST_WORTH / place**2 for place, other in enumerate(fillers, 1)}
+        for other, chances, verified in self._about(phrase):
+            odds = (sum(chances.values()) - chances["broader"] / 2 - chances["variant"]) * (1 if verified else 0.7)
+            if other in worth:
+                worth[other] = max(worth[other], odds)
+        return sorted(worth.items(), key=lambda lead: -lead[1])[:LEADS]
 
     def store(self, session: Session, unsettled: Collection[str], *, replace: bool = False) -> None:
         self._conclusions.store(session, quoting(session, self._text), unsettled, replace=replace)

@@ -11,6 +11,7 @@ from webmine.session.answers import Answers, totals
 State = Literal["waiting", "planned", "visited", "failed"]
 
 SEED_PRIORITY = 1.0  # every other phrase's is lower
+SPREAD = 5  # A phrase waits while one with so many times its priority may still lead to better ones.
 
 
 class Stop(NamedTuple):
@@ -70,9 +71,12 @@ class Frontier:
 
         A wave's `size` follows from its number and the depth of its best phrase.
         """
-        waiting = "FROM frontier WHERE source = ? AND state = 'waiting' ORDER BY priority DESC, phrase LIMIT ?"
+        waiting = """FROM frontier WHERE source = ? AND state = 'waiting' AND priority >= ?
+            ORDER BY priority DESC, phrase LIMIT ?"""
         while len(planned := self._planned()) < waves:
-            if not (best := self._db.execute(f"SELECT depth {waiting}", [self._source, 1]).fetchone()):
+            best = self._db.execute(f"SELECT priority, depth {waiting}", [self._source, 0, 1]).fetchone()
+            ahead = [stop.priority for _, stops in planned.values() for stop in stops]
+            if not best or best[0] < (least := max([best[0], *ahead]) / SPREAD):
                 break
             number = self._db.execute(
                 "SELECT coalesce(max(wave), 0) + 1 FROM frontier WHERE source = ? AND wave IS NOT NULL", [self._source]
@@ -80,7 +84,7 @@ class Frontier:
             self._db.execute(
                 f"""UPDATE frontier SET state = 'planned', wave = ?, effort = ?, templates = ?
                 WHERE rowid IN (SELECT rowid {waiting})""",
-                [number, effort, templates, self._source, size(number, best[0])],
+                [number, effort, templates, self._source, least, size(number, best[1])],
             )
         return planned
 
