@@ -45,15 +45,15 @@ def count(
     _check(listed)
     service = open_source(source, options)
     if session is None:
-        answers, unit = run(count_all(service, listed, progress)), service.capabilities.unit
+        answers, capabilities = run(count_all(service, listed, progress)), service.capabilities
     else:
         from webmine.gather.counting import count_through
 
         run(service.close())
-        answers, unit = run(count_through(session, source, options, listed, progress))
+        answers, capabilities = run(count_through(session, source, options, listed, progress))
     errors = {position: answer.error for position, answer in enumerate(answers) if answer.outcome == "failed"}
     outcomes = [answer.outcome for answer in answers]
-    return Counts((answer.count for answer in answers), unit, outcomes, errors)
+    return Counts((answer.count for answer in answers), capabilities.unit, outcomes, errors)
 
 
 def search(

@@ -8,15 +8,15 @@ from webmine.gather.budget import Budget
 from webmine.progress import Progress
 from webmine.session import Session
 from webmine.session.answers import totals
-from webmine.sources import Answer, SourceOptions
+from webmine.sources import Answer, Capabilities, SourceOptions
 
 AT_ONCE = 1_000  # phrases
 
 
 async def count_through(
     path: str | Path, source: str | Path, options: SourceOptions, phrases: Sequence[str], progress: Progress
-) -> tuple[list[Answer], str]:
-    """An answer for each phrase, and the unit of the counts. What went unasked is a failure with the reason."""
+) -> tuple[list[Answer], Capabilities]:
+    """An answer for each phrase, and what the source can do. What went unasked is a failure with the reason."""
     answers: list[Answer | None] = []
     with Session(path, create=True) as session:
         budget = Budget(queries=totals(session).queries + len(phrases))
@@ -24,4 +24,4 @@ async def count_through(
             for start in range(0, len(phrases), AT_ONCE):
                 progress("Counting", start, len(phrases))
                 answers += await asker.ask(phrases[start : start + AT_ONCE], 0)
-    return [answer or Answer("failed", None, error=asker.stopped) for answer in answers], asker.capabilities.unit
+    return [answer or Answer("failed", None, error=asker.stopped) for answer in answers], asker.capabilities
