@@ -1,9 +1,9 @@
 """TSV and CSV for people, and JSONL, which has all the evidence and alters no text."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain
-from typing import NamedTuple, TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from types import NoneType
+from typing import Any, NamedTuple, TextIO
 
 import orjson
 
@@ -15,7 +15,7 @@ from webmine.records import Alternation, Relation, Status
 from webmine.session import Session
 
 TABLE_FORMATS = ("tsv", "csv", "jsonl")
-CACHED_CELLS = 1 << 14
+BATCH = 200  # rows
 
 
 class Row(NamedTuple):
@@ -80,34 +80,33 @@ def write_table(session: Session, name: str, format: str, out: TextIO) -> int:
     return write_rows([column for column, *_ in rows.description], rows, format, out)
 
 
-def write_rows(columns: Sequence[str], rows: Iterable[Sequence[Hashable]], format: str, out: TextIO) -> int:
+def write_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], format: str, out: TextIO) -> int:
     count = 0
     if format == "jsonl":
         for row in rows:
             out.write(orjson.dumps(dict(zip(columns, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE).decode())
             count += 1
         return count
-    separator, end, cell = (",", "\r\n", _csv_cell) if format == "csv" else ("\t", "\n", _tsv_cell)
-    for count, row in enumerate(chain([columns], rows)):  # noqa: B007
-        out.write(separator.join(map(cell, row)) + end)
+    separator, end = (",", "\r\n") if format == "csv" else ("\t", "\n")
+    rest, batch = iter(rows), [columns]
+    while batch:
+        by_column = (_cells(values, quoted=format == "csv") for values in zip(*batch, strict=True))
+        out.write(end.join(map(separator.join, zip(*by_column, strict=True))) + end)
+        batch = list(islice(rest, BATCH))
+        count += len(batch)
     return count
 
 
-# Most cells repeat, so these are kept ready to write: `csv.writer` would go through each again, letter by letter.
-@lru_cache(CACHED_CELLS, typed=True)
-def _tsv_cell(value: Hashable) -> str:
-    text = _inert(value)
-    return _quoted(text) if '"' in text else text
-
-
-@lru_cache(CACHED_CELLS, typed=True)
-def _csv_cell(value: Hashable) -> str:
-    return _inert(value) if isinstance(value, int | float) else _quoted(_inert(value))
-
-
-def _inert(value: object) -> str:
-    return guard(one_line(value)) if isinstance(value, str) else "" if value is None else str(value)
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+def _cells(values: Sequence[Any], quoted: bool) -> list[str]:
+    """A column as `csv.writer` would write it, with its text made inert. One look at it all spares most of the work."""
+    kinds = set(map(type, values))
+    if not kinds & {str, NoneType}:
+        return list(map(str, values))
+    if kinds != {str}:
+        return [_cells(["" if value is None else value], quoted)[0] for value in values]
+    cells = list(map(str.strip if "".join(values).isprintable() else one_line, values))
+    if guard(joined := ",".join(cells)) != joined:
+        cells = list(map(guard, cells))
+    if quoted or '"' in joined:
+        cells = ['"' + cell.replace('"', '""') + '"' if quoted or '"' in cell else cell for cell in cells]
+    return cells
