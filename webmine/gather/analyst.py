@@ -31,8 +31,7 @@ class Analyst:
         self._thread.shutdown(cancel_futures=True)
 
     def _call(self, work: Callable[..., T], arguments: tuple[object, ...]) -> T:
-        with one_blas_thread():
-            return work(self.language, *arguments)
+        return work(self.language, *arguments)
 
 
 class AnalystApart(Analyst):

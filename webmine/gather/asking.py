@@ -20,7 +20,6 @@ from webmine.sources.options import SourceOptions
 
 STRIKES = 3  # times that a query may fail while the source is up, before it is left for the next run
 PROBE = "water"  # asked, and not stored, to learn whether the source is up
-SPARE = 1.5  # calls under way for each that the source allows, so that one is ready while a reply is read and stored
 LONGEST_PAUSE = 300  # seconds between probes
 
 
@@ -48,7 +47,7 @@ class Asker:
         self.queries = totals(answers.session).queries  # the session's total, with those under way
         self._source, self._patient, self._pause, self._progress = source, patient, pause, progress
         self._deadline = inf if self.budget.seconds is None else monotonic() + self.budget.seconds
-        self._slots = asyncio.Semaphore(int(SPARE * source.capabilities.concurrency) if source else 1)
+        self._slots = asyncio.Semaphore(source.capabilities.concurrency if source else 1)
         self._probing = asyncio.Lock()
         self._under_way: dict[tuple[str, int], asyncio.Task[dict[str, Answer]]] = {}
         self._last_success = -inf

@@ -9,6 +9,7 @@ from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
+from webmine.evidence.loops import one_blas_thread
 from webmine.gather.analyst import Analyst, AnalystApart
 from webmine.gather.asking import Asker
 from webmine.gather.judging import Judged
@@ -43,7 +44,8 @@ class Crawl:
     async def run(self, seeds: list[str]) -> int:
         """Gives the number of visits in which a query failed."""
         failed = 0
-        with closing((AnalystApart if self._asker.room > LONG_RUN else Analyst)(self._language)) as analyst:
+        kind = AnalystApart if self._asker.room > LONG_RUN else Analyst
+        with one_blas_thread(), closing(kind(self._language)) as analyst:
             if not seeds and not self._frontier.seeds():
                 seeds = await pick_seeds(self._asker, self._snippets, analyst)
             with self._session.db.atomic():

@@ -19,6 +19,7 @@ from webmine.text import phrase_key
 T = TypeVar("T")
 
 COUNT_SAMPLE = 10  # results against which a bare count is checked
+SPARE = 1.5  # calls for each request that is allowed at once, so that one is ready while a reply is read and stored
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError)  # what reading JSON of another shape raises
 REFUSED = Answer("failed", None, error="refused")
 
@@ -50,7 +51,7 @@ class Service:
         limits = ("rate", "concurrency", "timeout", "attempts", "backoff", "max_requests")
         policy = replace(self.policy, **{name: value for name in limits if (value := vars(options)[name]) is not None})
         self.client = Client(policy, contact=self.contact)
-        self.capabilities = replace(self.capabilities, rate=policy.rate, concurrency=policy.concurrency)
+        self.capabilities = replace(self.capabilities, rate=policy.rate, concurrency=int(SPARE * policy.concurrency))
 
     async def look_up(self, phrase: str, limit: int, tally: Tally) -> Answer:
         """One phrase's count and up to `limit` snippets. Raise `RequestFailed` or `SourceRefused` otherwise."""
