@@ -2,7 +2,7 @@
 
     python -m fitting.frame_rules run.db
 
-frame_rules.tsv holds model-labelled candidates for 60 common frames, which the sample in results/ leaves out.
+frame_rules.tsv holds model-labelled candidates for 140 common frames, which the sample in results/ leaves out.
 """
 
 import argparse
@@ -36,13 +36,7 @@ def labelled(slots: Slots) -> Iterator[tuple[tuple[int, int], bool]]:
                 yield (numbers[row["frame"]], numbers[row["alternative"]]), row["model_label"] == "right"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("session")
-    with Session(parser.parse_args().session) as session:
-        stored = finished_evidence(session)
-        evidence = stored.load()
-        slots = Slots(evidence, second_reading(stored, evidence, None, None, silent).frames)
+def print_fit(slots: Slots) -> None:
     labels, (a, b, named) = dict(labelled(slots)), shortlist(slots)
     rows = np.flatnonzero(np.isin(a, [frame for frame, _ in labels]))
     a, features = a[rows], np.column_stack([*named.values()]).astype(float)[rows]
@@ -55,8 +49,18 @@ def main() -> None:
     scores = held_out_scores(features, right, weight, a)
     order = np.lexsort((-scores, a))
     top = order[(ranks(a[order]) < 5) & (scores[order] >= LEAST_SCORE)]
-    print(f"# Cross-validated: {right[top].sum()} of {len(top)} right, {np.sum(weight[top] < 1)} without a label")
+    places, unlabelled = 5 * len(np.unique(a)), np.sum(weight[top] < 1)
+    print(f"# Cross-validated: {right[top].sum()} of {len(top)} right in {places} places, {unlabelled} without a label")
     print_weights(named, *fit(features, right, weight))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("session")
+    with Session(parser.parse_args().session) as session:
+        stored = finished_evidence(session)
+        evidence = stored.load()
+        print_fit(Slots(evidence, second_reading(stored, evidence, None, None, silent).frames))
 
 
 if __name__ == "__main__":

@@ -48,6 +48,12 @@ def sentences():
             yield f"The {work} was {passive} by {person}."
             yield f"They will {base} the {work}, and they have {passive} it."
             yield f"Then {person} never burned the {work}."
+    for verbs in ("open", "seal"), ("unlock", "unbolt"):
+        for (person, work), verb in product(zip(fresh(30), fresh(30), strict=True), verbs):
+            yield f"Then {person.capitalize()} {verb}ed the {work}."
+            yield f"They will {verb} the {work}, and they have {verb}ed it."
+    for work in fresh(3):
+        yield f"They will open or seal the {work}."
     for drink, place in product(["coffee", "tea", "cocoa", "cider"], fresh(6)):
         yield f"There is a cup of {drink} in the {place}."
         yield f"The {place} has {drink} in place of water."

@@ -23,16 +23,21 @@ def tables(path):
 
 
 def test_a_passive_is_a_rule_with_swapped_slots_and_quotes_of_one_fact(session):
-    (rule,) = find_frame(session, "X wrote Y").rules
+    rule = find_frame(session, "X wrote Y").rules[0]
     assert (rule.alternative, rule.shared) == ("Y was written by X", 60)
     _, person, _, _, work = rule.quote.text.rstrip(".").split()
     assert rule.alternative_quote.text == f"The {work} was written by {person}."
 
 
+def test_an_opposite_is_no_rule_though_it_has_the_same_fillers(session):
+    assert find_frame(session, "X unlocked Y").rules[0].alternative == "X unbolted Y"
+    assert "X sealed Y" not in [rule.alternative for rule in find_frame(session, "X opened Y").rules]
+
+
 def test_slots_keep_the_names_that_were_typed(session):
     frame = find_frame(session, "Y was  Painted by X")
     assert (frame.frame, [slot.name for slot in frame.slots]) == ("Y was painted by X", ["Y", "X"])
-    assert [rule.alternative for rule in frame.rules] == ["X painted Y"]
+    assert frame.rules[0].alternative == "X painted Y"
 
 
 def test_tenses_are_wordings_of_one_frame(session):

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
 from webmine.evidence import kinds as k
-from webmine.evidence.loops import compiled, distinct
+from webmine.evidence.loops import compiled, distinct, in_blocks
 from webmine.evidence.sparse import rows_of, strongest_of_product, times_dense, unit_rows, unit_sparse_rows
 from webmine.evidence.vocabulary import PARTICIPLE, PAST
 from webmine.structure.frames.slots import Slots
@@ -33,26 +33,42 @@ class FramePairs:
         self.stems, self._kinds = traits.stem[slots.heads], traits.kind[slots.words]
         last = slots.words[np.arange(self.size), np.count_nonzero(slots.words, axis=1) - 1]
         self._endings = np.where(last == slots.heads, 0, last)
+        past = np.isin(traits.form[slots.heads], (PAST, PARTICIPLE))
+        self._active, self._participle = (self._endings == 0) & ~(slots.copular & past), past & (self._endings > 0)
+        # These have no verb to turn round: "in place of", "rather than".
+        opening = self._kinds[:, 0]
+        adverbial = np.isin(opening, (k.ADVERB, k.DEGREE)) & (np.count_nonzero(slots.words, axis=1) == 2)
+        self._links = (opening == k.PREPOSITION) | (adverbial & (self._kinds[:, 1] != k.NOMINAL))
 
     def candidates(self) -> tuple[np.ndarray, np.ndarray]:
-        """Frames that share pairs of fillers, fillers, or their head word, in order."""
+        """Frames that share pairs of fillers, fillers, or their head word, or whose heads are neighbours, in order."""
         size, weights, sources = self.size, self.slots.weights, np.flatnonzero(self.usable)[:SOURCES]
         by_fillers = vstack([hstack([weights[:size], weights[size:]]), hstack([weights[size:], weights[:size]])])
         by_head = np.ones(2 * size, np.float32), (np.arange(2 * size), np.tile(self.stems, 2))
         # Of two frames that fit equally well, the commoner is the surer.
         trust = np.tile(np.log(self.slots.frames.occurrences) * self.usable, 2).astype(np.float32)[:, None]
-        keys = []
-        for view in map(csr_array, (unit_sparse_rows(self.anchors), by_fillers, by_head)):
-            found = strongest_of_product(view[sources], csr_array((view * trust).T), CANDIDATES)
-            keys.append(sources[rows_of(found)] << 32 | found.indices)
-        a, b = np.divmod(distinct(np.concatenate(keys)), 1 << 32)
+        views = [(view, view) for view in map(csr_array, (unit_sparse_rows(self.anchors), by_fillers, by_head))]
+        found = (
+            strongest_of_product(ours[sources], csr_array((theirs * trust).T), CANDIDATES)
+            for ours, theirs in [*views, self._by_neighbours()]
+        )
+        keys = np.concatenate([sources[rows_of(part)] << 32 | part.indices for part in found])
+        a, b = np.divmod(distinct(keys), 1 << 32)
         # "Failed to win" says something other than "won", and "was given" is no wording of "gave".
         chained = ((self._kinds[:, :-1] == k.INFINITIVE) & (self._kinds[:, 1:] == k.NOMINAL)).any(axis=1)
-        direct = (self._endings == 0) & ~chained
-        other = b % size
+        direct, other = (self._endings == 0) & ~chained, b % self.size
         voices = (self.stems[a] == self.stems[other]) & direct[a] & direct[other]
-        keep = (a != other) & (chained[a] == chained[other]) & ~voices
+        turned = (self._doers(a, b) < 0) | (self._links[a] & self._links[other] & (b >= size))
+        keep = (a != other) & (chained[a] == chained[other]) & ~voices & ~turned
         return a[keep], b[keep]
+
+    def _by_neighbours(self) -> tuple[csr_array, csr_array]:
+        """For each frame the neighbours of its term, and its term."""
+        terms, near, size = self.slots.terms, self.slots.evidence.likeness.neighbours, len(self.slots.evidence)
+        rows = np.flatnonzero(terms >= 0)
+        places = rows.repeat(near.terms.shape[1]), near.terms[terms[rows]].ravel()
+        ours = csr_array((near.similarity[terms[rows]].ravel().clip(0), places), (2 * self.size, size))
+        return ours, csr_array((np.ones(len(rows), np.float32), (rows, terms[rows])), ours.shape)
 
     def filler_features(self, a: np.ndarray, b: np.ndarray) -> Features:
         slots, size = self.slots, self.size
@@ -61,7 +77,6 @@ class FramePairs:
         same = [_overlap(slots.weights, *end)[0] for end in ends]
         alike = [np.einsum("ij,ij->i", self._centres[first], self._centres[second]) for first, second in ends]
         filled = slots.counts.sum(axis=1) / np.tile(np.bincount(slots.frames.frame, minlength=size) + 1, 2)
-        pairs = np.log(np.diff(slots.anchors[0].indptr) + 10)
         return {
             "shared pairs": np.log1p(_overlap(self.anchors, a, b)[1]),
             "shared the other way round": np.log1p(_overlap(self.anchors, a, turned)[1]),
@@ -69,23 +84,41 @@ class FramePairs:
             "like fillers": (alike[0] + alike[1]) / 2,
             "like fillers in the worse slot": np.minimum(*alike),
             "pronouns and numbers": np.sum([np.abs(filled[first] - filled[second]) for first, second in ends], axis=0),
-            "own pairs": pairs[a],
-            "other's pairs": pairs[b],
+            "other's pairs": np.log(np.diff(slots.anchors[0].indptr) + 10)[b],
         }
 
     def word_features(self, a: np.ndarray, b: np.ndarray) -> Features:
         swapped, b, vocabulary, ending = b >= self.size, b % self.size, self.slots.evidence.vocabulary, self._endings
         same, same_ending = self.stems[a] == self.stems[b], (ending[a] == ending[b]) & ~swapped
         participle = np.isin(vocabulary.traits.form[self.slots.heads], (PAST, PARTICIPLE)) & (ending > 0)
-        turned = same & swapped & (participle[a] & (ending[b] == 0) | participle[b] & (ending[a] == 0))
+        active, participle, stative = self._active, self._participle, self.slots.copular & (self._voices == 0)
+        turned = same & swapped & (participle[a] & active[b] | participle[b] & active[a])
+        likeness, heads = self.slots.evidence.likeness, self.slots.head_terms
+        syntax, topic = likeness.syntax.vectors, likeness.topic.vectors
         roots = np.array([vocabulary.words[stem][:4].rstrip("e") for stem in self.stems.tolist()], str)
         return {
             "same head and ending": same & same_ending,
             "same ending": same_ending & (ending[a] > 0),
             "same root": ~same & (np.char.startswith(roots[a], roots[b]) | np.char.startswith(roots[b], roots[a])),
             "turned round": turned,
-            "passive": turned & (ending[a] + ending[b] == self._agent),
+            "passive": turned & (self._voices[a] * self._voices[b] < 0),
+            "same head": same & ~swapped,
+            "same head, swapped": same & swapped,
+            "both states": stative[a] & stative[b] & ~swapped,
+            "both links": self._links[a] & self._links[b],
+            "swapped": swapped,
+            "like heads": ~same * np.maximum(*(_cosines(syntax, terms, a, b) for terms in (heads, self.slots.terms))),
+            "heads of one topic": ~same * _cosines(topic, heads, a, b),
         }
+
+    def _doers(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """1 if the two have their doer in the same slot, -1 if not, and 0 if either has none."""
+        return self._voices[a] * np.r_[self._voices, -self._voices][b]
+
+    @cached_property
+    def _voices(self) -> np.ndarray:
+        """1 for an active frame, -1 for a passive with its doer, and 0 for the rest."""
+        return self._active.astype(np.int8) - (self._participle & (self._endings == self._agent))
 
     @cached_property
     def _agent(self) -> int:
@@ -102,6 +135,15 @@ class FramePairs:
         vectors = np.c_[likeness.syntax.vectors[:, :DIMENSIONS], likeness.topic.vectors[:, :DIMENSIONS]]
         centres = unit_rows(times_dense(self.slots.weights, vectors))
         return unit_rows(centres - centres.sum(axis=0) / max(np.count_nonzero(centres.any(axis=1)), 1))
+
+
+def _cosines(vectors: np.ndarray, terms: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Between the terms of frames a and b; 0 if either has none."""
+    points = vectors[terms].astype(np.float32) * (terms >= 0)[:, None]
+    blocks = in_blocks(
+        lambda *span: np.einsum("ij,ij->i", *(points[side[slice(*span)]] for side in (a, b))), len(a), 4_096
+    )
+    return np.concatenate(blocks)
 
 
 def _overlap(matrix: csr_array, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """Rules between two-slot frames, after Lin and Pantel's DIRT: frames whose slots take the same fillers."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,31 +12,41 @@ from webmine.structure.frames.slots import Slots
 from webmine.verdicts import judge
 from webmine.verdicts.support import ranks
 
-SHORTLIST = 15  # candidates of a frame whose head words get a verdict
+SHORTLIST = 20  # candidates of a frame whose head words get a verdict
 MOST_RULES = 8
-LEAST_SCORE = 0.5
-_HEAD_FEATURES = [f"{kind} heads" for kind in ("equivalent", "opposite", "sibling", "contrasted")]
+LEAST_SCORE = 0.25
+_HEAD_FEATURES = [f"{kind} heads" for kind in ("equivalent", "opposite", "sibling", "joined")]
+CHOICES = ("or", "either", "rather than", "versus", "but not")  # families of templates
+LEAST_CHOICES = 2
+CLOSEST = 2  # A frame is on the side of so many of its best paraphrases.
+PAIRED = 0.005  # the share of their uses from which two words are a fixed pair, as in "buy and sell"
 
 # A logistic regression, from `python -m fitting.frame_rules`.
-BIAS = -1.38
+BIAS = -2.95
 WEIGHTS = {
-    "shared pairs": 0.75,
-    "shared the other way round": -0.38,
-    "same fillers": 2.18,
-    "like fillers": 1.13,
-    "like fillers in the worse slot": 0.48,
-    "pronouns and numbers": -0.18,
-    "own pairs": -0.07,
-    "other's pairs": -0.23,
+    "shared pairs": 0.97,
+    "shared the other way round": -0.37,
+    "same fillers": 1.52,
+    "like fillers": 1.50,
+    "like fillers in the worse slot": 0.10,
+    "pronouns and numbers": -0.95,
+    "other's pairs": -0.14,
     "same head and ending": 1.72,
-    "same ending": 0.61,
-    "same root": 0.94,
-    "turned round": 0.53,
-    "passive": 3.04,
-    "equivalent heads": 4.88,
-    "opposite heads": -3.59,
-    "sibling heads": -2.59,
-    "contrasted heads": -0.34,
+    "same ending": 0.69,
+    "same root": 0.90,
+    "turned round": 1.46,
+    "passive": 3.39,
+    "same head": 0.74,
+    "same head, swapped": -0.66,
+    "both states": 0.60,
+    "both links": 1.13,
+    "swapped": 0.53,
+    "like heads": 2.73,
+    "heads of one topic": -1.26,
+    "equivalent heads": 3.28,
+    "opposite heads": -5.46,
+    "sibling heads": -1.56,
+    "joined heads": -0.36,
 }
 
 
@@ -53,17 +64,41 @@ def find_rules(slots: Slots) -> Rules:
         return Rules(*np.zeros((3, 0), np.int64))
     a, b, features = shortlist(slots)
     score = 1 / (1 + np.exp(-_logit(features)))
-    rows = np.flatnonzero((score >= LEAST_SCORE) & ~_opposite(features))
+    rows = np.flatnonzero((score >= LEAST_SCORE) & ~_opposite(slots, a, b % slots.size, score, features))
     rows = rows[np.lexsort((-score[rows], a[rows]))]
     rows = rows[np.sort(np.unique(a[rows] << 32 | b[rows] % slots.size, return_index=True)[1])]
     rows = rows[ranks(a[rows]) < MOST_RULES]
     return Rules(a[rows], b[rows], score[rows])
 
 
-def _opposite(features: Features) -> np.ndarray:
-    """By the verdict, or by a hint in it where the two words are also often joined."""
-    chance, same = features["opposite heads"] ** 2, features["equivalent heads"] ** 2
-    return (chance > np.maximum(same, 0.1)) | ((chance > 0.03) & (features["contrasted heads"] > 1.2))
+def _opposite(slots: Slots, a: np.ndarray, b: np.ndarray, score: np.ndarray, features: Features) -> np.ndarray:
+    """Whether the heads are opposites, or a paraphrase of `b` is opposite to `a`: "lowers" is like "reduces"."""
+    heads, stems = slots.head_terms, slots.evidence.vocabulary.traits.stem[slots.heads]
+    judged = features["opposite heads"] > np.maximum(features["equivalent heads"], 0.1**0.5)
+    paired = np.expm1(features["joined heads"]) > PAIRED * np.sqrt(
+        slots.evidence.seen[heads[np.array([a, b])]].prod(axis=0)
+    )
+    opposed = judged | paired | _are_choices(slots.evidence, heads[a], heads[b])
+    rows = np.flatnonzero(~opposed & (stems[a] != stems[b]))
+    rows = rows[np.lexsort((-score[rows], a[rows]))]
+    rank, best = ranks(a[rows]), np.full((CLOSEST, slots.size), -1)
+    best[rank[rank < CLOSEST], a[rows[rank < CLOSEST]]] = heads[b[rows[rank < CLOSEST]]]
+    for others in best:
+        opposed |= _are_choices(slots.evidence, heads[a], others[b]) & (others[b] != heads[a])
+    return opposed & (stems[a] != stems[b])
+
+
+def _are_choices(evidence: Evidence, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Opposites are offered as choices, "increase or reduce", more often than they are added, "keep and maintain"."""
+    votes = [(template.family in CHOICES) - (template.family == "and") for template in evidence.language.templates]
+    return _hit_counts(evidence, x, y, votes) >= LEAST_CHOICES
+
+
+def _hit_counts(evidence: Evidence, x: np.ndarray, y: np.ndarray, weights: Sequence[int]) -> np.ndarray:
+    """The whole hits of each two terms in either order, with a weight for each template. A term may be -1."""
+    rows = np.flatnonzero(np.minimum(x, y) >= 0)
+    owner, hits = evidence.reading.hits.between(np.r_[x[rows], y[rows]], np.r_[y[rows], x[rows]])
+    return np.bincount(np.tile(rows, 2)[owner], hits.count * hits.whole * np.r_[weights, 0][hits.template], len(x))
 
 
 def shortlist(slots: Slots) -> tuple[np.ndarray, np.ndarray, Features]:
@@ -87,16 +122,9 @@ def _head_features(slots: Slots, a: np.ndarray, b: np.ndarray) -> Features:
         pairs = np.column_stack(np.divmod(keys, 1 << 32))
         chances = dict(zip(RELATIONS, judge(slots.evidence, pairs).probabilities.T, strict=True))
         verdicts = np.sqrt([chances["equivalent"], chances["opposite"], chances["sibling"]])
-        columns[:, rows] = np.vstack([verdicts, _contrast(slots.evidence, pairs)])[:, which]
+        joining = [template.relation in ("sibling", "opposite") for template in slots.evidence.language.templates]
+        columns[:, rows] = np.vstack([verdicts, np.log1p(_hit_counts(slots.evidence, pairs[:, 0], pairs[:, 1], joining))])[:, which]
     return dict(zip(_HEAD_FEATURES, columns, strict=True))
-
-
-def _contrast(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
-    """How often, for their frequency, two words are joined or opposed, as in "buy and sell"."""
-    joining = [template.relation in ("sibling", "opposite") for template in evidence.language.templates]
-    owner, hits = evidence.reading.hits.between(pairs.ravel(), pairs[:, ::-1].ravel())
-    joined = np.bincount(owner // 2, hits.count * np.array([*joining, False])[hits.template], len(pairs))
-    return np.log1p(1_000 * joined / np.sqrt(evidence.seen[pairs].astype(float).prod(axis=1) + 1e6))
 
 
 def _logit(features: Features) -> np.ndarray:

@@ -72,6 +72,21 @@ class Slots:
         """The term of each head word, or -1."""
         return self.evidence.inventory.lookup.single[self.evidence.vocabulary.traits.lemma[self.heads]].astype(np.int64)
 
+    @cached_property
+    def terms(self) -> np.ndarray:
+        """The term of the words from each frame's head on, such as "refer to"; or else that of its head, or -1."""
+        words, rows = self.evidence.vocabulary.words, zip(self.words.tolist(), self.heads.tolist(), strict=True)
+        found = self.evidence.inventory.find(
+            " ".join(words[w] for w in row[row.index(head) :] if w) for row, head in rows
+        )
+        return np.where(found >= 0, found, self.head_terms)
+
+    @cached_property
+    def copular(self) -> np.ndarray:
+        """Whether each frame has a form of "to be"."""
+        copulas = self.evidence.vocabulary.translate([*self.evidence.language.copulas])
+        return np.isin(self.words, copulas).sum(axis=1) > 0
+
     def _matrix(self, rows: np.ndarray, terms: np.ndarray) -> csr_array:
         places = rows[terms >= 0].astype(np.int32), terms[terms >= 0].astype(np.int32)
         return csr_array((np.ones(len(places[0]), np.float32), places), (2 * self.size, len(self.evidence)))
