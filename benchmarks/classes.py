@@ -59,9 +59,6 @@ def score(classes: dict[str, list[str]], allowed: Callable[[str], bool], *system
 
 
 def webmine_expander(terms: Terms) -> Expander:
-    for space in terms.syntax, terms.topic:
-        space.vectors = space.vectors.astype(np.float32)  # once, rather than for each query
-
     def expand(seeds: list[str]) -> Iterable[str]:
         known = [term for term in map(terms.find, seeds) if term is not None]
         return (phrase_key(found.member) for found in more_members(terms, known)) if known else ()

@@ -133,8 +133,6 @@ def main() -> None:
     given = parser.parse_args()
     with Session(given.session) as session:
         terms = Terms(session)
-        for space in terms.syntax, terms.topic:
-            space.vectors = space.vectors.astype(np.float32)  # once, rather than for each sentence
         if given.fit:
             cases = tuning_cases(terms, [*WEIGHTS])
             print("WEIGHTS =", dict(zip(WEIGHTS, fit(cases).round(2).tolist(), strict=True)))

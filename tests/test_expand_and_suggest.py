@@ -122,6 +122,7 @@ def marked(tmp_path_factory):
         ("She [bought] it.", "eat", "She ate it."),
         ("She has not [bought] it.", "eat", "She has not eaten it."),
         ("She [cut] it.", "eat", "She ate it."),
+        ("She [left] it.", "eat", "She ate it."),
         ("She will [cut] it.", "eat", "She will eat it."),
         ("She [bought] the bow.", "take up", "She took up the bow."),
         ("She [bought] it.", "apple", None),

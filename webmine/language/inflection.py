@@ -46,6 +46,9 @@ class Inflection:
             return word
         return next((old.sub(new, word, count=1) for old, new in self._usual[form] if old.search(word)), word)
 
+    def is_irregular_past(self, word: str) -> bool:
+        return word in self._irregular["past"].values()
+
     def looks_plural(self, word: str) -> bool:
         """For texts too small to hold the word's singular."""
         return word in self._invariant or bool(self._plural_look.search(word) and word not in self._uninflected)

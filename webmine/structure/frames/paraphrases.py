@@ -123,7 +123,8 @@ def _head_features(slots: Slots, a: np.ndarray, b: np.ndarray) -> Features:
         chances = dict(zip(RELATIONS, judge(slots.evidence, pairs).probabilities.T, strict=True))
         verdicts = np.sqrt([chances["equivalent"], chances["opposite"], chances["sibling"]])
         joining = [template.relation in ("sibling", "opposite") for template in slots.evidence.language.templates]
-        columns[:, rows] = np.vstack([verdicts, np.log1p(_hit_counts(slots.evidence, pairs[:, 0], pairs[:, 1], joining))])[:, which]
+        joined = _hit_counts(slots.evidence, pairs[:, 0], pairs[:, 1], joining)
+        columns[:, rows] = np.vstack([verdicts, np.log1p(joined)])[:, which]
     return dict(zip(_HEAD_FEATURES, columns, strict=True))
 
 

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 
 from webmine.session import Session, lookup
 from webmine.session.lookup import Pair
-from webmine.structure.ranking.terms import Terms, best, products
+from webmine.structure.ranking.terms import Terms, best, channel_of, products
+from webmine.structure.usage import habits
 from webmine.text import tokenize
 
 POOL = 2_000  # the terms, closest by their vectors, whose contexts and ties are compared
@@ -38,19 +39,20 @@ class Member(NamedTuple):
 def ranked_members(terms: Terms, seeds: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """Other terms, the likeliest first, and their scores from 0 to 1."""
     given = np.array(seeds)
-    syntax = products(terms.syntax.vectors, terms.syntax.vectors[given].mean(axis=0, keepdims=True, dtype="f"))[:, 0]
-    topic = products(terms.topic.vectors, terms.topic.vectors[given]).min(axis=1)  # of every seed, to pick one sense
+    syntax = products(terms.syntax, terms.syntax[given].mean(axis=0, keepdims=True, dtype="f"), len(terms.seen))[:, 0]
+    topic = products(terms.topic, terms.topic[given], len(terms.seen)).min(axis=1)  # of every seed, to pick one sense
     pool = best(syntax + topic + 0.1 * np.log1p(terms.seen), POOL)
     stems = terms.inventory.stems
     pool = pool[~np.isin(stems[pool], stems[given]) & (terms.seen[pool] > 0)]
     likeness = {"syntax": syntax[pool], "topic": topic[pool]}
-    likeness["habits"] = terms.habits(pool) @ terms.habits(given).mean(axis=0)
+    likeness["habits"] = habits(terms.usage[pool]) @ habits(terms.usage[given]).mean(axis=0)
     likeness["shared syntax"], _ = _overlaps(terms.syntax_words[given], terms.syntax_words[pool])
     likeness["shared topics"], likeness["least topic overlap"] = _overlaps(
         terms.topic_words[given], terms.topic_words[pool]
     )
+    theirs, ours = terms.ties[pool], terms.ties[given]
     for channel in "beside", "up":
-        likeness[channel] = np.sqrt(terms.tied(pool, channel) @ terms.tied(given, channel).mean(axis=0))
+        likeness[channel] = np.sqrt(channel_of(theirs, channel) @ channel_of(ours, channel).mean(axis=0))
     scores = sum(weight * likeness[name] for name, weight in WEIGHTS.items()) / sum(WEIGHTS.values())
     order = best(np.asarray(scores), len(pool))
     return pool[order], np.clip(scores, 0, 1)[order]

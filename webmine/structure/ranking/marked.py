@@ -15,6 +15,8 @@ from webmine.language.inflection import FORMS
 from webmine.text import join_tokens, tokenize
 
 MAX_CHARACTERS = 2_000
+_BLOCKS = {columns[0]: block for block, columns in SYNTAX.contexts}
+_BEFORE_A_BASE = (k.END, k.MODAL, k.INFINITIVE, k.SUBJECT)
 _BRACKETED = re.compile(r"([^\[\]]*)\[([^\[\]]*)\]([^\[\]]*)")
 
 
@@ -41,26 +43,31 @@ class Marked:
         self.kinds = mark(ids, np.zeros(len(ids), np.uint8), self.traits).kinds[[start - 1, start]]
         head = self.words[self._head(self.words)]
         self.form, self._pooled = int(self.traits.form[head]), self.traits.lemma[head] != head
-        word = vocabulary.words[head]
-        if self.form == BASE and self.inflection.inflect(word, "past") == word and self._is_finite():
+        word, self._verb = vocabulary.words[head], self.traits.verbal[head] > 0.5 and self.kinds[0] in _BEFORE_A_BASE
+        if self.form == BASE and self.inflection.is_irregular_past(word) and self._is_finite():
             self.form, self._pooled = PAST, True
         if self.form == PAST and self._is_participle():
             self.form = PARTICIPLE
 
     def topic(self) -> np.ndarray:
         """The lemmas of the nearest content words on each side."""
-        words = np.concatenate([side[self.traits.kind[side] == k.NOMINAL][: w.CONTENT_WORDS] for side in self._sides])
+        words = np.concatenate([self._content(side)[: w.CONTENT_WORDS] for side in self._sides])
         return self.traits.lemma[words[words > RARE]]
 
-    def collocates(self) -> list[int]:
-        """The content words that touch the phrase, as columns of the `SYNTAX` view of contexts."""
-        blocks = {columns: block for block, columns in SYNTAX.contexts}
-        lemmas = zip((w.LEFT_1, w.RIGHT_1), (self.traits.lemma[side[0]] for side in self._sides), strict=True)
-        return [
-            blocks[(column,)] * w.CONTEXT_WORDS + int(lemma)
-            for column, lemma in lemmas
-            if RARE < lemma < w.CONTEXT_WORDS and self.traits.kind[lemma] == k.NOMINAL
-        ]
+    def collocates(self) -> list[tuple[int, int]]:
+        """The content words that touch the phrase, each with the block of its `SYNTAX` contexts that faces it."""
+        lemmas = zip((self.traits.lemma[side[0]] for side in self._sides), (w.RIGHT_1, w.LEFT_1), strict=True)
+        return [(int(lemma), _BLOCKS[side]) for lemma, side in lemmas if self.traits.kind[lemma] == k.NOMINAL]
+
+    def contexts(self) -> list[int]:
+        """The words around the phrase, as columns of the `SYNTAX` view of contexts."""
+        places = (w.LEFT_1, w.LEFT_2, w.LEFT_CONTENT), (w.RIGHT_1, w.RIGHT_2, w.RIGHT_CONTENT)
+        columns = []
+        for side, (first, second, content) in zip(self._sides, places, strict=True):
+            words = *zip((first, second), side, strict=False), *((content, word) for word in self._content(side)[:1])
+            lemmas = ((place, int(self.traits.lemma[word])) for place, word in words)
+            columns += [_BLOCKS[place] * w.CONTEXT_WORDS + lemma for place, lemma in lemmas if lemma < w.CONTEXT_WORDS]
+        return columns
 
     def repeats(self, words: list[int]) -> bool:
         """Whether a term holds the bracketed phrase's content words, or has none that the sentence lacks."""
@@ -72,7 +79,9 @@ class Marked:
         traits, numbers, at = self.traits, self.vocabulary.numbers, self._head(words)
         tokens, head = [self.vocabulary.words[word] for word in words], words[at]
         # "Frightened" is counted apart from "frighten", so it may be an adjective, which "afraid" can replace.
-        if self.form == BASE or not (self._pooled or traits.verbal[head] > 0.5):
+        if self.form == BASE and self._verb:
+            forms = [self.vocabulary.words[traits.stem[head]]]
+        elif self.form == BASE or not (self._pooled or traits.verbal[head] > 0.5):
             forms = [self.vocabulary.words[traits.lemma[head]]]
         else:
             form, base = FORMS[self.form - 1], self.vocabulary.words[traits.stem[head]]
@@ -109,6 +118,9 @@ class Marked:
             )
         return before + text + self.after
 
+    def _content(self, words: np.ndarray) -> np.ndarray:
+        return words[self.traits.kind[words] == k.NOMINAL]
+
     def _stems(self, words: list[int]) -> set[int]:
         content = [word for word in words if self.traits.kind[word] in (k.NOMINAL, k.ADVERB)]
         return {*self.traits.stem[content or words].tolist()}
@@ -122,7 +134,7 @@ class Marked:
         return 0 if verb and not (self.traits.kind[words] == k.HYPHEN).any() else linked - 1
 
     def _is_finite(self) -> bool:
-        """For a verb such as "cut", whose past is its base."""
+        """For a word such as "cut" or "left", which may or may not be a past."""
         before, kind = self.kinds
         return before in (k.SUBJECT, k.AUXILIARY) or (before == k.NOMINAL and kind == k.VERBAL)
 

@@ -7,15 +7,19 @@ import numpy as np
 
 from webmine.evidence import kinds as k
 from webmine.evidence import windows as w
-from webmine.evidence.sparse import unit_rows
 from webmine.session import lookup
 from webmine.structure.meaning.storing import LEAST_EQUIVALENCE
 from webmine.structure.ranking.marked import Marked
-from webmine.structure.ranking.terms import Terms, best, products
+from webmine.structure.ranking.terms import Channel, Terms, best, channel_of, products
+from webmine.structure.usage import habits
 
 COMMONEST = 60_000  # Rarer terms are offered only on the strength of a verdict or a tie.
 NEAREST = 150  # candidates taken by likeness alone, again by likeness and fit, and a third as many by collocation
-TIES = ("alias", "up", "against", "part", "echo")
+TIES: dict[str, Channel] = {
+    **{channel: channel for channel in ("alias", "up", "down", "against", "part", "echo")},
+    "above a neighbour": ("near", "up"),
+    "negates a neighbour": ("near", "negation"),
+}
 # How many words to the left and right of a candidate are counted with it. A source that costs gets the first four.
 SPANS = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (3, 0), (0, 3))
 
@@ -36,6 +40,10 @@ WEIGHTS = {
     "against": -1.85,
     "part": -1.77,
     "echo": 0.64,
+    "down": 1.0,
+    "above a neighbour": 1.0,
+    "negates a neighbour": -5.0,
+    "neighbours": 0.06,
     "short spans": 0.24,
     "long spans": 0.21,
 }
@@ -61,12 +69,12 @@ class Substitution:
         pairs = lookup.alternations_of(terms.session, phrase, rejected=True) if phrase else []
         found = terms.inventory.find(pair.alternative for pair in pairs).tolist()
         self.pairs = {term: pair for term, pair in zip(found, pairs, strict=True) if term >= 0}
-        self._equivalence = terms.equivalence[[target]].toarray()[0]
+        self._equivalence = terms.equivalence(target)
         for term, pair in self.pairs.items():
             if pair.relation == "equivalent":  # `verify` and reviewers have had their say since.
                 self._equivalence[term] = pair.score
-        words = terms.topic.basis[np.isin(terms.topic.contexts, marked.topic())].astype(np.float32)
-        self._context = unit_rows(unit_rows(words).sum(axis=0, keepdims=True))[0]
+        self._context, self._row = terms.topic_of(marked.topic()), np.array([target])
+        self._ties, self._contexts = terms.ties[self._row], terms.syntax_words[self._row]
         wordings = self._wordings(self._pool())
         self.wordings, self.candidates = [list(tokens) for tokens in wordings], np.array([*wordings.values()], int)
         self.features = self._features()
@@ -113,17 +121,24 @@ class Substitution:
         return found
 
     def _pool(self) -> np.ndarray:
-        terms, target = self.terms, np.array([self.target])
-        syntax = products(terms.syntax.vectors[:COMMONEST], terms.syntax.vectors[target])[:, 0]
-        queries = np.array([terms.topic.vectors[self.target], self._context])
-        topic, fit = products(terms.topic.vectors[:COMMONEST], queries).T
+        terms = self.terms
+        syntax = products(terms.syntax, terms.syntax[self._row], COMMONEST)[:, 0]
+        topic, fit = products(terms.topic, np.vstack([terms.topic[self._row], self._context]), COMMONEST).T
         alike = syntax + 0.04 * np.log1p(terms.seen[:COMMONEST])
         nearest = [best(alike + extra, NEAREST) for extra in (0.5 * topic, 0.7 * fit)]
-        beside = terms.syntax_words[:, self.marked.collocates()].toarray()  # finds a rarer sense: "power station"
-        fillers = np.flatnonzero(beside[:COMMONEST] @ beside[self.target])
+        fillers = self._fillers()
         nearest.append(fillers[best(alike[fillers], NEAREST // 3)])
-        tied = [terms.tied(target, channel).indices for channel in ("alias", "beside", "up")]
+        tied = [channel_of(self._ties, channel).indices for channel in ("alias", "beside", "up")]
         return np.unique(np.concatenate([*nearest, *tied, np.flatnonzero(self._equivalence)]))
+
+    def _fillers(self) -> np.ndarray:
+        """What else stands beside the words that touch the phrase. It finds a rarer sense: "power station"."""
+        single, found = self.terms.inventory.lookup.single, [np.zeros(0, int)]
+        for lemma, block in self.marked.collocates():
+            blocks, words = np.divmod(self.terms.syntax_words[single[[lemma]].clip(0)].indices, w.CONTEXT_WORDS)
+            found.append(single[words[(blocks == block) & (single[lemma] >= 0)]])
+        fillers = np.concatenate(found)
+        return fillers[(fillers >= 0) & (fillers < COMMONEST)]
 
     def _wordings(self, pool: np.ndarray) -> dict[tuple[str, ...], int]:
         """Candidates by their inflected tokens, less those that are known to be no replacement."""
@@ -137,35 +152,38 @@ class Substitution:
         return wordings
 
     def _features(self) -> dict[str, np.ndarray]:
-        terms, pool, target, traits = self.terms, self.candidates, np.array([self.target]), self.marked.traits
+        terms, pool, traits = self.terms, self.candidates, self.marked.traits
         written = [traits.count[terms.inventory.vocabulary.translate(tokens)] for tokens in self.wordings]
         counts = np.bincount(traits.lemma, traits.count)
         pooled = [counts[traits.lemma[terms.inventory.words(term)]] for term in pool.tolist()]
-        words, topic = self.marked.topic(), terms.topic.vectors[pool].astype(np.float32)
+        words, topic = self.marked.topic(), terms.topic[pool].astype(np.float32)
+        theirs, ours = terms.usage[pool], terms.usage[self._row]
         features = {
             "equivalence": np.log(np.maximum(self._equivalence[pool], LEAST_EQUIVALENCE)),
             **self._overlaps(),
-            "same topic": topic @ terms.topic.vectors[self.target].astype(np.float32),
+            "same topic": topic @ terms.topic[self._row][0].astype(np.float32),
             "topic fit": topic @ self._context,
             "topic words": terms.topic_words[pool][:, words[words < w.CONTEXT_WORDS]].sqrt().sum(axis=1),
             "longer": np.array([len(tokens) > len(self.marked.tokens) for tokens in self.wordings], float),
-            "habits": terms.habits(pool) @ terms.habits(target)[0],
-            "named": np.abs(np.subtract(*(terms.usage[t, w.NAMED] / (terms.seen[t] + 1) for t in (pool, target)))),
+            "habits": habits(theirs) @ habits(ours)[0],
+            "named": np.abs(np.subtract(*(usage[:, w.NAMED] / (usage[:, w.SEEN] + 1) for usage in (theirs, ours)))),
             "form": np.array([np.log((a + 1) / (b + 1)).sum() for a, b in zip(written, pooled, strict=True)]),
         }
-        for channel in TIES:
-            theirs = terms.tied(pool, channel)[:, target].toarray()[:, 0] * (channel != "up")  # It alone is one-way.
-            features[channel] = np.sqrt(np.maximum(terms.tied(target, channel).toarray()[0, pool], theirs))
+        ties = terms.ties[pool]
+        for name, channel in TIES.items():
+            back = channel_of(ties, channel)[:, self._row].toarray()[:, 0] * (channel not in ("up", "down"))
+            features[name] = np.sqrt(np.maximum(channel_of(self._ties, channel).toarray()[0, pool], back))
         return features
 
     def _overlaps(self) -> dict[str, np.ndarray]:
-        """How far each candidate has the target's contexts: all of them, and those on the sentence's topic."""
-        terms, ours, theirs = self.terms, *(self.terms.syntax_words[rows] for rows in ([self.target], self.candidates))
+        """How far each candidate has the target's contexts, those of them on the sentence's topic, and its own."""
+        terms, ours, theirs = self.terms, self._contexts, self.terms.syntax_words[self.candidates]
         shared, words = np.minimum(theirs[:, ours.indices].toarray(), ours.data), ours.indices % w.CONTEXT_WORDS
         named = terms.inventory.lookup.single[words]
-        topical = np.maximum(terms.topic.vectors[named].astype(np.float32) @ self._context, 0)
+        topical = np.maximum(terms.topic[named.clip(0)].astype(np.float32) @ self._context, 0)
         topical *= (named >= 0) & (self.marked.traits.kind[words] == k.NOMINAL)
         return {
             "overlap": np.sqrt(2 * shared.sum(axis=1) / (theirs.sum(axis=1) + ours.sum() + 1)),
             "topical overlap": np.sqrt(shared @ topical / (ours.data @ topical + 1e-6)),
+            "neighbours": theirs[:, self.marked.contexts()].sum(axis=1),
         }

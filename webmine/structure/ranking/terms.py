@@ -1,76 +1,53 @@
 """The part of a session's Evidence that says how terms are used, which loads much faster than all of it."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from webmine.errors import WebmineError
-from webmine.evidence import kinds as k
 from webmine.evidence import windows as w
 from webmine.evidence.inventory import Inventory
-from webmine.evidence.links import CHANNELS, DIRECT
-from webmine.evidence.spaces import Space
+from webmine.evidence.links import CHANNELS, DIRECT, INDIRECT
+from webmine.evidence.sparse import unit_rows
 from webmine.session import Session, arrays
+from webmine.session.array_rows import StoredArray, StoredMatrix
 from webmine.session.evidence import finished_evidence
 from webmine.text import join_tokens, phrase_key
 
-_BLOCK = 4_096
+_BLOCK = 2_048
+Channel = str | tuple[str, str]  # of `Links`
 
 
 class Terms:
-    """Each array is read from the open session when it is first needed."""
+    """Of the large arrays, only the rows that are asked for are read from the open session."""
 
     def __init__(self, session: Session) -> None:
         self.session, self.stored = session, finished_evidence(session)
-        self.language = self.stored.language
-        self.inventory: Inventory = self.load("inventory", Inventory)
-        self.usage: np.ndarray = self.load("reading/usage", np.ndarray)
-        self.seen = self.usage[:, w.SEEN].copy()
+        self.language, origin = self.stored.language, self.stored.origin
+        self.inventory: Inventory = arrays.load(session, f"{origin}/inventory", Inventory)
+        self.usage = StoredArray(session, f"{origin}/reading/usage")
+        self.seen = np.concatenate([block[:, w.SEEN].copy() for block in _blocks(self.usage, len(self.usage))])
+        self.syntax, self.topic, self._topic_basis, self._topic_contexts = (
+            StoredArray(session, f"{origin}/likeness/{name}")
+            for name in ("syntax/vectors", "topic/vectors", "topic/basis", "topic/contexts")
+        )
+        self.ties, self.syntax_words, self.topic_words = (
+            StoredMatrix(session, f"{origin}/{name}")
+            for name in ("links/ties", "reading/syntax/weights", "reading/topic/weights")
+        )
 
-    def load(self, name: str, kind: Any) -> Any:
-        return arrays.load(self.session, f"{self.stored.origin}/{name}", kind)
-
-    @cached_property
-    def syntax(self) -> Space:
-        return self.load("likeness/syntax", Space)
-
-    @cached_property
-    def topic(self) -> Space:
-        return self.load("likeness/topic", Space)
-
-    @cached_property
-    def ties(self) -> csr_array:
-        return self.load("links/ties", csr_array)
-
-    @cached_property
-    def syntax_words(self) -> csr_array:
-        return self.load("reading/syntax/weights", csr_array)
-
-    @cached_property
-    def topic_words(self) -> csr_array:
-        return self.load("reading/topic/weights", csr_array)
-
-    @cached_property
-    def equivalence(self) -> csr_array:
+    def equivalence(self, term: int) -> np.ndarray:
+        """Each term's chance of being equivalent to this one."""
         name = f"{self.stored.origin}/equivalence"
         if not self.session.db.execute("SELECT 1 FROM arrays WHERE name = ?", [name]).fetchone():
             raise WebmineError(f"{self.session.path} is unfinished. Run `webmine {self.stored.origin}` on it again.")
-        return self.load("equivalence", csr_array)
+        return StoredMatrix(self.session, name)[np.array([term])].toarray()[0]
 
-    def tied(self, terms: np.ndarray, channel: str) -> csr_array:
-        """A row for each of the terms: its ties to all others in one channel of `Links`."""
-        rows = self.ties[terms]
-        partners, channels = np.divmod(rows.indices, CHANNELS)
-        kept = np.flatnonzero(channels == DIRECT.index(channel))
-        parts = rows.data[kept], partners[kept], np.searchsorted(kept, rows.indptr)
-        return csr_array(parts, (len(terms), len(self.seen)))
-
-    def habits(self, terms: np.ndarray) -> np.ndarray:
-        """Vectors that are alike for terms with the same kinds of word around them."""
-        return np.sqrt(self.usage[terms, : 2 * k.KINDS] / (2 * self.seen[terms, None] + 2))
+    def topic_of(self, lemmas: np.ndarray) -> np.ndarray:
+        """A unit vector in the space of topics for a context of these words, or zeros."""
+        words = self._topic_basis[np.flatnonzero(np.isin(self._topic_contexts[:], lemmas))].astype(np.float32)
+        return unit_rows(unit_rows(words).sum(axis=0, keepdims=True))[0]
 
     def spelling(self, tokens: Sequence[str]) -> str:
         """A phrase in its usual case. The session has that only for phrases with a verdict, and not for inflections."""
@@ -85,12 +62,22 @@ class Terms:
         return term if term >= 0 and self.seen[term] > 0 else None
 
 
-def products(vectors: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    """Each half-precision vector times each query, without a copy of them all in full precision."""
+def channel_of(ties: csr_array, channel: Channel) -> csr_array:
+    """Rows of `Terms.ties` in one channel, with a column for each term."""
+    partners, channels = np.divmod(ties.indices, CHANNELS)
+    kept = np.flatnonzero(channels == (*DIRECT, *INDIRECT).index(channel))
+    parts = ties.data[kept], partners[kept], np.searchsorted(kept, ties.indptr)
+    return csr_array(parts, (ties.shape[0], ties.shape[1] // CHANNELS))
+
+
+def products(vectors: StoredArray, queries: np.ndarray, most: int) -> np.ndarray:
+    """Each of the first `most` vectors times each query, without ever holding them all."""
     columns = queries.astype(np.float32).T
-    return np.concatenate(
-        [vectors[at : at + _BLOCK].astype(np.float32, copy=False) @ columns for at in range(0, len(vectors), _BLOCK)]
-    )
+    return np.concatenate([block.astype(np.float32) @ columns for block in _blocks(vectors, most)])
+
+
+def _blocks(array: StoredArray, most: int) -> Iterator[np.ndarray]:
+    return (array[at : min(at + _BLOCK, most)] for at in range(0, max(min(len(array), most), 1), _BLOCK))
 
 
 def best(scores: np.ndarray, most: int) -> np.ndarray:
