@@ -106,11 +106,11 @@ def peers(session: Path, vectors: Path, work: Path) -> dict[str, tuple[str, list
 
 @cache
 def typical_pair(session: Path) -> tuple[str, str]:
-    """The two plain words with the most hits as siblings, of which the first has a broader term."""
+    """The two plain words with the most hits as siblings, of which the first has a broader term if any has."""
     broad = {row.phrase for row in webmine.export(session, relations="broader")}
-    rows = (row for row in webmine.export(session, relations="sibling") if row.phrase in broad)
+    rows = webmine.export(session, relations="sibling", min_score=0)
     plain = (row for row in rows if re.fullmatch("[a-z]+", row.phrase + row.alternative))
-    return max(plain, key=lambda row: row.hits)[:2]
+    return max(plain, key=lambda row: (row.phrase in broad, row.hits))[:2]
 
 
 def time_features(session: Path, work: Path) -> dict[str, tuple[float, float]]:

@@ -444,3 +444,10 @@ def test_bad_requests_name_their_cause_and_harm_nothing(cli, run, tmp_path, monk
 
 def test_an_empty_export_says_so(cli, run):
     assert "No alternation passed" in cli("export", run, "--min-score", "1").stderr
+
+
+def test_an_unfinished_session_does_not_empty_an_earlier_export(cli, tmp_path):
+    Session(tmp_path / "run.db", create=True).close()
+    (target := tmp_path / "a.tsv").write_text("old")
+    result = cli("export", tmp_path / "run.db", "-o", target)
+    assert (result.exit_code, "no results yet" in result.stderr, target.read_text()) == (1, True, "old")

@@ -93,6 +93,11 @@ def test_a_crawl_keeps_to_its_host_and_to_robots_txt(site):
     }
 
 
+def test_a_static_sites_redirect_is_followed(site):
+    redirect = page("", head="""<meta http-equiv="Refresh" content="0; URL='latest/'">""")
+    assert crawl(site({"/": redirect, "/latest/": page("Home.")}).url) == ["Home."]
+
+
 def test_an_endless_site_ends_at_the_page_limit(serve):
     server = serve(status(404), lambda seen: page(f"At {seen.path}.", f"{seen.path}x"))
     report = ReadReport()

@@ -67,6 +67,7 @@ SELECT iif(as_stored, phrase, alternative) AS phrase, iif(as_stored, alternative
 FROM wanted WHERE as_stored OR ends AND (instr(:relations, converse) OR :any_pending AND status = 'pending')
 ORDER BY score DESC, 1, 2
 """
+ANY_PAIR = "SELECT 1 FROM verdicts UNION ALL SELECT 1 FROM decisions LIMIT 1"
 # `first` and `second` are the keys that the evidence is stored under.
 JOINED = """chosen AS c
     LEFT JOIN phrases AS p ON p.key = c.phrase LEFT JOIN phrases AS a ON a.key = c.alternative"""
@@ -84,6 +85,8 @@ class Chosen:
 
     @classmethod
     def of(cls, session: Session, selection: Selection) -> "Chosen":
+        if session.setting("taxonomy") is None and not session.db.execute(ANY_PAIR).fetchone():  # stored last of all
+            raise WebmineError(f"{session.path} has no results yet. Let its `mine` or `crawl` end, or run that again.")
         parameters = {
             "anyone": not selection.phrases,
             "keys": json.dumps([key for typed in selection.phrases for key in _forms(session, typed)]),

@@ -32,6 +32,7 @@ BLOCKS = (
 BREAK = "\N{PARAGRAPH SEPARATOR}"
 CODE_MARK = re.compile(r"[{}()=<#$_/\\]")
 SELF_CLOSED = re.compile(r"<(title|script|style|iframe|textarea)\b[^<>]*/>")  # HTML would read the page into it.
+REFRESH = re.compile(r"""url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
 DECLARED = re.compile(rb"""<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 
 
@@ -77,6 +78,8 @@ def parse_page(html: str, *, links: bool = False) -> Page:
         return [node.attributes.get(attribute) or "" for node in tree.css(selector)]
 
     targets = values("a[href]:not([rel~=nofollow])", "href") if links else []
+    refreshes = map(REFRESH.search, values("meta[http-equiv=refresh i]", "content") if links else [])
+    targets += [refresh[1] for refresh in refreshes if refresh]  # how a static site redirects
     base = "".join(values("base[href]", "href")[:1])
     robots = ",".join(values("meta[name=robots i]", "content")).lower()
     for node in reversed(tree.css(f"{NOT_PROSE}, {NAMED_FURNITURE}")):  # children before their parents
