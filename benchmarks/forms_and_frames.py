@@ -14,6 +14,7 @@ from pathlib import Path
 import webmine
 from webmine.session import Session
 from webmine.session.frames import find_frame
+from webmine.structure.frames.paraphrases import LEAST_SCORE
 
 ROOT = Path(__file__).parent.parent
 VARIANTS, FRAMES, COMMON, TOP = 100, 40, 200, 5
@@ -25,15 +26,16 @@ From `benchmarks/forms_and_frames.py`, on a session mined from the whole corpus.
 | Sample | Right | Share | Target |
 |---|---|---|---|
 | [Variants](variants_sample.tsv) | {variants_right} of {variants} | {variants_share:.0%} | 95% |
-| [Up to five rules of 40 frames](frame_rules_sample.tsv) | {rules_right} of {rules} | {rules_share:.0%} | 70% |
+| [The top five places of 40 frames](frame_rules_sample.tsv) | {rules_right} of 200 | {strict_share:.0%} | 70% |
+| The rules that are listed in those places | {rules_right} of {rules} | {rules_share:.0%} | |
 
 The variants are drawn from the {exported:,} `variant` rows of the default export. One is right if the two are spellings
 or inflections of one word or name, or if one abbreviates the other in some field.
 
 The frames are drawn from the 200 commonest with two slots, without those that the weights were fitted on. A rule is
 right if, with typical fillers, one frame follows from the other and says nearly the same; related events, such as
-competing and winning, are wrong. Only rules with a score of 0.5 are listed: {full} frames have five, and {none} have
-none. With every missing place counted as wrong, the share is {strict_share:.0%} of 200.
+competing and winning, are wrong. Only rules with a score of {least} are listed: {full} frames have five, and {none} have
+none. An empty place counts as wrong.
 """
 
 
@@ -83,6 +85,7 @@ def main() -> None:
         rules_right=rules.count("right"),
         rules_share=rules.count("right") / len(rules),
         strict_share=rules.count("right") / (FRAMES * TOP),
+        least=LEAST_SCORE,
         full=sum(len(frame) == TOP for frame in frames),
         none=frames.count([]),
     )

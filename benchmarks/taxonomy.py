@@ -17,6 +17,7 @@ from webmine.session import Session, lookup, meaning
 
 RESULTS = Path(__file__).parent.parent / "results"
 SAMPLE = RESULTS / "taxonomy_sample.tsv"
+FITTED = RESULTS.parent / "fitting" / "senses.tsv"
 SIZE, SHOWN = 50, 5
 CRITERIA = {
     "edge": "The first is a kind or an instance of the second.",
@@ -41,7 +42,8 @@ def draw(path: Path) -> Iterator[tuple[str, int, str]]:
             members = [key for (key,) in session.db.execute("SELECT member FROM classes WHERE class = ?", [number])]
             yield "class", len(classes), f"{name}: {', '.join(chance.sample(members, min(SHOWN, len(members))))}"
         ambiguous = session.db.execute("SELECT DISTINCT phrase FROM sense_marks WHERE sense > 1").fetchall()
-        for (key,) in chance.sample(ambiguous, SIZE):
+        fitted = {line.split("\t")[0] for line in FITTED.read_text(encoding="utf-8").splitlines()}
+        for (key,) in chance.sample([row for row in ambiguous if row[0] not in fitted], SIZE):
             senses = meaning.senses_of(session, lookup.resolve(session, key))[:2]
             listed = (", ".join(pair.alternative for pair in sense.alternations[:SHOWN]) for sense in senses)
             yield "senses", len(ambiguous), f"{key}: {' | '.join(listed)}"

@@ -2,7 +2,7 @@
 
     python -m fitting.frame_rules run.db
 
-frame_rules.tsv holds model-labelled candidates for 140 common frames, which the sample in results/ leaves out.
+frame_rules.tsv holds model-labelled candidates for 160 common frames, which the sample in results/ leaves out.
 """
 
 import argparse

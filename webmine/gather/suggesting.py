@@ -11,6 +11,7 @@ from webmine.sources import SourceOptions, is_service
 from webmine.structure.ranking.substitutes import SPANS, Substitution, Suggestion
 from webmine.structure.ranking.terms import best
 
+INDEX_CANDIDATES = 120
 SERVICE_SPANS = SPANS[:4]
 SERVICE_QUERIES = 24  # for one sentence, unless more are allowed
 
@@ -34,10 +35,10 @@ def suggestions_for(
 
 
 def ask_about_fit(substitution: Substitution, max_queries: int | None, options: SourceOptions) -> str:
-    """An index counts for every candidate, a service only for the likeliest. Says why any count is missing."""
-    source, rows = substitution.terms.stored.source, list(range(len(substitution.candidates)))
-    if is_service(source):
-        rows = best(substitution.scores(), max((max_queries or SERVICE_QUERIES) // len(SERVICE_SPANS), 1)).tolist()
+    """Only the likeliest candidates are counted, and few if a service is asked. Says why any count is missing."""
+    source = substitution.terms.stored.source
+    most = max((max_queries or SERVICE_QUERIES) // len(SERVICE_SPANS), 1) if is_service(source) else INDEX_CANDIDATES
+    rows = best(substitution.scores(), most).tolist()
     queries = substitution.queries(rows, SERVICE_SPANS if is_service(source) else SPANS)
     if not (phrases := [phrase for phrases in queries.values() for phrase in phrases]):
         return ""
