@@ -86,6 +86,7 @@ def test_a_crawled_session_has_them_all(mined, tmp_path):
     webmine.crawl(path, ["flute", "oboe", "gasoline"], source=f"{mined}.idx", max_queries=900)
     assert {member.member for member in webmine.expand(path, ["flute", "oboe"], limit=5)} & INSTRUMENTS
     assert "petrol" in replacements(path, "The engine burns [gasoline].")
+    assert any({*found.members} & INSTRUMENTS for found in webmine.show(path, "oboe").classes)
     assert tables(path)[-1] and webmine.tree(path).number_of_edges() == len(tables(path)[-1])
 
 
