@@ -34,8 +34,8 @@ or inflections of one word or name, or if one abbreviates the other in some fiel
 
 The frames are drawn from the 200 commonest with two slots, without those that the weights were fitted on. A rule is
 right if, with typical fillers, one frame follows from the other and says nearly the same; related events, such as
-competing and winning, are wrong. Only rules with a score of {least} are listed: {full} frames have five, and {none} have
-none. An empty place counts as wrong.
+competing and winning, are wrong. Only rules with a score of {least} are listed: {full} frames have five, and {none}
+have none. An empty place counts as wrong.
 """
 
 
