@@ -16,6 +16,7 @@ from webmine.structure.forms.variants import Variants
 from webmine.structure.frames.slots import Slots
 from webmine.structure.frames.tables import frame_tables
 from webmine.structure.second_reading import SecondReading, read_again
+from webmine.structure.tables import is_outdone, replace_rows
 from webmine.verdicts import Verdicts
 
 TABLES = ("word_rules", "word_forms", "frames", "frame_wordings", "frame_fillers", "frame_rules", "phrase_brackets")
@@ -31,9 +32,9 @@ def store_syntax(
     progress: Progress,
 ) -> None:
     """Replace the tables, unless the session has better Evidence than this."""
-    session, best = stored.session, StoredEvidence.best(stored.session)
-    if best and best.origin != stored.origin:
+    if is_outdone(stored):
         return
+    session = stored.session
 
     def quote(sentences: np.ndarray, terms: np.ndarray) -> list[int | None]:
         distinct, which = np.unique(sentences[sentences >= 0], return_inverse=True)
@@ -49,13 +50,7 @@ def store_syntax(
     tables["phrase_brackets"] = phrase_brackets(evidence)
     if reading and len(reading.frames.occurrences):
         tables |= frame_tables(Slots(evidence, reading.frames), verdicts, quote)
-    with session.db.atomic():
-        for table in TABLES:
-            session.db.execute(f"DELETE FROM {table}")
-        for table, rows in tables.items():
-            if rows:
-                marks = ", ".join("?" * len(rows[0]))
-                session.db.conn.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", rows)
+    replace_rows(session, TABLES, tables)
     progress("Finding word forms and frames", 1, 1)
 
 

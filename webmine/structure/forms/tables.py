@@ -9,7 +9,7 @@ import numpy as np
 from webmine.evidence import Evidence
 from webmine.session.file import Session
 from webmine.structure.forms.variants import Variant
-from webmine.structure.frames.tables import Quote, Tables
+from webmine.structure.tables import Quote, Tables
 
 EXAMPLES = 3  # of a rule
 INFLECTION_SHARE = 0.1  # Inflections are verdicts up to this share of the other variants, so as not to swamp them.

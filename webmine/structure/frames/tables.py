@@ -1,6 +1,6 @@
 """The rows of the session's tables of frames."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +11,7 @@ from webmine.records import RELATIONS
 from webmine.session.frames import longest_word
 from webmine.structure.frames.paraphrases import Rules, find_rules
 from webmine.structure.frames.slots import Slots, strongest
+from webmine.structure.tables import Quote, Tables
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import ranks
 
@@ -18,9 +19,6 @@ FILLERS = 8  # stored for a slot
 WORDINGS = 12  # and for a frame
 LEAST_MEMBERS = 3  # fillers that must belong to a slot's class
 LEAST_SHARE = 0.2  # and their share of the slot's weight
-
-Quote = Callable[[np.ndarray, np.ndarray], list[int | None]]  # sentences, and a term in each -> ids in `quotes`
-Tables = dict[str, list[tuple]]
 
 
 def frame_tables(slots: Slots, verdicts: Verdicts, quote: Quote) -> Tables:

@@ -12,6 +12,7 @@ from webmine.session.evidence import StoredEvidence
 from webmine.structure.meaning.classes import find_classes
 from webmine.structure.meaning.graph import graph_of
 from webmine.structure.meaning.senses import Senses
+from webmine.structure.tables import Tables, is_outdone, replace_rows
 from webmine.structure.usage import heads_of
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import ranks
@@ -31,9 +32,9 @@ def store_meaning(
     stored: StoredEvidence, evidence: Evidence, verdicts: Verdicts, found: Senses, equivalence: csr_array
 ) -> None:
     """Replace the session's senses and classes, unless it has them from a whole text and this is only a crawl."""
-    session, best = stored.session, StoredEvidence.best(stored.session)
-    if best and best.origin != stored.origin:
+    if is_outdone(stored):
         return
+    session = stored.session
     graph, key = graph_of(verdicts, len(evidence)), cache(evidence.inventory.key)
     senses, fits = found.of(graph)
     classes = find_classes(graph, senses, heads_of(evidence))
@@ -45,17 +46,13 @@ def store_meaning(
     marks = senses[marked].tolist(), fits[marked].astype(float).round(2).tolist()
     scores = graph.score[classes.edge].astype(float).round(4).tolist()
     members = classes.number + 1, ranks(classes.number) + 1
-    tables = {
-        "sense_marks VALUES (?, ?, ?, ?)": sorted(zip(*pairs(marked), *marks, strict=True)),
-        "class_names VALUES (?, ?)": list(enumerate(map(key, classes.names.tolist()), 1)),
-        "class_members VALUES (?, ?, ?, ?, ?)": list(
-            zip(*(column.tolist() for column in members), *pairs(classes.edge), scores, strict=True)
-        ),
+    tables: Tables = {
+        "sense_marks": sorted(zip(*pairs(marked), *marks, strict=True)),
+        "class_names": list(enumerate(map(key, classes.names.tolist()), 1)),
+        "class_members": list(zip(*(column.tolist() for column in members), *pairs(classes.edge), scores, strict=True)),
     }
     with session.db.atomic():
-        for table, rows in tables.items():
-            session.db.execute(f"DELETE FROM {table.split()[0]}")
-            session.db.conn.executemany(f"INSERT INTO {table}", rows)
+        replace_rows(session, tables, tables)
         arrays.forget(session, f"{stored.origin}/equivalence")
         arrays.save(session, f"{stored.origin}/equivalence", equivalence)
         session.set("taxonomy", None)
