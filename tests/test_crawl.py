@@ -16,7 +16,7 @@ from services import QUICK, QUICK_FLAGS, status, wiki_reply
 import webmine
 from webmine.bundled import bundled
 from webmine.corpus import Index
-from webmine.gather import replay, waves
+from webmine.gather import crawl, replay, waves
 from webmine.session import Session
 from webmine.sources import SourceOptions
 from webmine.sources.service import Service
@@ -150,6 +150,17 @@ def test_failures_and_timing_do_not_change_what_is_asked(serve, wiki, tmp_path, 
         assert (report.queries, report.requests > 150, report.failed_visits) == (150, name == "flaky", 0)
         results.append([answer[:4] for answer in stored_answers(tmp_path / name)])
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("queries", [70, 170])
+def test_the_budget_runs_out_where_it_would_if_waves_went_one_at_a_time(index, tmp_path, monkeypatch, queries):
+    monkeypatch.setattr(waves, "WAVE_SIZE", 1)
+    seeds, turn = ["water", "rock", "coffee", "engine"], crawl.Crawl._turn
+    together = webmine.crawl(tmp_path / "together", seeds, source=index, max_queries=queries, snippets=3)
+    monkeypatch.setattr(crawl.Crawl, "_turn", lambda self, earlier, _: turn(self, earlier, 10**9))
+    webmine.crawl(tmp_path / "in turn", seeds, source=index, max_queries=queries, snippets=3)
+    assert together.stopped == "the budget of queries is spent"
+    assert stored_answers(tmp_path / "together") == stored_answers(tmp_path / "in turn")
 
 
 def test_a_failed_query_leaves_pairs_pending_until_the_next_run(cli, serve, wiki, tmp_path):

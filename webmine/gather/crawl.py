@@ -6,6 +6,7 @@ planned. So a crawl asks the same queries whatever their timing, and however oft
 
 import asyncio
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -66,18 +67,23 @@ class Crawl:
         return failed
 
     def _start_waves(self, effort: int, analyst: Analyst) -> bool:
-        """Near the end of the budget waves go one at a time, so that it always runs out at the same query."""
         with self._session.db.atomic():
             planned = self._frontier.plan(WAVES_AHEAD, wave_size, effort, self._templates)
         for number, (allowed, stops) in islice(planned.items(), WAVES_AHEAD):
-            if number in self._under_way:
-                continue
-            promised = sum(visit.inquiry.left for wave in self._under_way.values() for visit in wave.visits)
-            if self._under_way and promised + allowed * len(stops) > self._asker.room:
-                break
-            visits = [Visit(stop, self._asker, self._language, allowed, self._snippets) for stop in stops]
-            self._under_way[number] = Wave(visits, asyncio.create_task(visit_all(visits, analyst)))
+            if number not in self._under_way:
+                visits = [Visit(stop, self._asker, self._language, allowed, self._snippets) for stop in stops]
+                turn = partial(self._turn, list(self._under_way.values()))
+                self._under_way[number] = Wave(visits, asyncio.create_task(visit_all(visits, analyst, turn)))
         return bool(self._under_way)
+
+    async def _turn(self, earlier: list[Wave], queries: int) -> bool:
+        """Wait until so many queries could take nothing from the earlier waves, so that the budget always runs out at
+        the same query. False if one of those was cut short."""
+        while unfinished := [wave for wave in earlier if not wave.task.done()]:
+            if queries + sum(visit.inquiry.left for wave in unfinished for visit in wave.visits) <= self._asker.room:
+                break
+            await asyncio.wait([wave.task for wave in unfinished], timeout=0.05)
+        return all(wave.task.result() for wave in earlier if wave.task.done())
 
     async def _wait_for(self, wave: Wave) -> Judged | None:
         while not wave.task.done():

@@ -32,6 +32,11 @@ class Visit:
         self._language, self._effort, self._snippets = language, effort, snippets
         self._forms = self.inquiry.forms(stop.phrase)
 
+    @property
+    def opening(self) -> int:
+        """The most queries that come before the candidates'."""
+        return len(self._forms) + sum(map(self._share, (*HALF_FILLED, CONTEXTS)))
+
     async def ask_phrase(self) -> None:
         await self.inquiry.ask(self._forms, self._snippets, len(self._forms), bare=True)
 

@@ -1,7 +1,7 @@
 """A wave: visits that take their steps together, and whose answers are read as one text."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from webmine.evidence.inventory import Inventory
@@ -38,13 +38,18 @@ def wave_size(number: int, depth: int) -> int:
     return int(WAVE_SIZE * min(1 + number / GROWTH, MOST_GROWTH)) if depth else WAVE_SIZE
 
 
-async def visit_all(visits: Sequence[Visit], analyst: Analyst) -> Judged | None:
-    """Take a wave through its steps. None if a query went unasked."""
+async def visit_all(visits: Sequence[Visit], analyst: Analyst, turn: Callable[[int], Awaitable[bool]]) -> Judged | None:
+    """Take a wave through its steps. None if a query went unasked.
+
+    It waits its `turn` for the most queries that the next steps may ask.
+    """
 
     async def step(asks: Iterable[Awaitable[None]]) -> bool:
         await asyncio.gather(*asks)
         return not any(visit.inquiry.cut_short for visit in visits)
 
+    if not await turn(sum(visit.opening for visit in visits)):
+        return None
     if not await step(visit.ask_phrase() for visit in visits):
         return None
     for visit in visits:
@@ -58,6 +63,8 @@ async def visit_all(visits: Sequence[Visit], analyst: Analyst) -> Judged | None:
     skimmed = await analyst.run(_skim, answered, [visit.subject() for visit in visits])
     for visit, candidates in zip(visits, skimmed.candidates, strict=True):
         visit.candidates = candidates
+    if not await turn(sum(visit.inquiry.left for visit in visits)):
+        return None
     if not await step(visit.ask_candidates() for visit in visits):
         return None
     answered = [answer for visit in visits for answer in visit.sample()]
