@@ -12,12 +12,13 @@ import numpy as np
 from fitting import texts
 from fitting.examples import Examples, gold_pairs, joined, make_examples
 from fitting.linking import fit_linking
-from fitting.training import predict, train
+from fitting.passes import Lesson, fit_passes
+from fitting.training import predict
 from fitting.wordnet import BROADER, NARROWER, UNCONFIRMED, WordNet
 from webmine.corpus import Index
 from webmine.language import load_language
 from webmine.records import RELATIONS
-from webmine.verdicts.model import WEIGHTS, Model
+from webmine.verdicts.model import FIRST_WEIGHTS, SECOND_WEIGHTS, Model
 
 MOST_EXAMPLES = {"whole corpus": 1_000_000, "small corpora": 40_000, "crawls": 25_000}  # from one text
 BINS = (0.1, 0.2, 0.35, 0.5, 0.7, 1.01)
@@ -57,21 +58,24 @@ def main() -> None:
 
     language, index = load_language(), Index(arguments.index)
     wordnet, gold = WordNet(arguments.wordnet, language), gold_pairs(arguments.gold)
-    made, random = defaultdict(list), np.random.default_rng(0)
+    lessons = []
     with TemporaryDirectory() as folder:
         crawls = texts.crawls(index, arguments.index, arguments.crawl or Path(folder, "crawl.db"), language, wordnet)
-        for name, evidence in chain(crawls, texts.parts(index, language), texts.whole(index, language)):
-            if name == "whole corpus":
-                fit_linking(evidence)
-            examples = make_examples(evidence, wordnet, gold)
-            made[name].append(examples.take(random.permutation(len(examples.weight))[: MOST_EXAMPLES[name]]))
-            print(f"{name}: {len(evidence):,} terms, {len(made[name][-1].weight):,} examples", flush=True)
-    examples = joined([*chain.from_iterable(made.values())])
-    trial = train(examples.take(~examples.reserved))
-    aside = {name: joined([part.take(part.reserved) for part in parts]) for name, parts in made.items()}
-    rows = chain.from_iterable(calibration(name, trial, part) for name, part in aside.items())
+        for kind, evidence in chain(crawls, texts.parts(index, language), texts.whole(index, language)):
+            lessons.append(Lesson(kind, evidence, *make_examples(evidence, wordnet, gold, MOST_EXAMPLES[kind])))
+            print(f"{kind}: {len(evidence):,} terms, {len(lessons[-1].pairs):,} examples", flush=True)
+    fit_linking(lessons[-1].evidence)
+
+    _, trial, parts = fit_passes(lessons, reserving=True)
+    aside = defaultdict(list)
+    for lesson, part in zip(lessons, parts, strict=True):
+        aside[lesson.kind].append(part.take(part.reserved))
+    rows = chain.from_iterable(calibration(kind, trial, joined(parts)) for kind, parts in aside.items())
     CALIBRATION.write_text(REPORT + "".join(rows), encoding="utf-8")
-    train(examples).save(WEIGHTS)
+
+    first, second, _ = fit_passes(lessons, reserving=False)
+    first.save(FIRST_WEIGHTS)
+    second.save(SECOND_WEIGHTS)
 
 
 if __name__ == "__main__":

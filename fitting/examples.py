@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitting.wordnet import EQUIVALENT, UNCONFIRMED, Entry, WordNet, held_out, reserved, targets
+from fitting.labels import labelled_pairs
+from fitting.wordnet import EQUIVALENT, OPPOSITE, UNCONFIRMED, Entry, WordNet, held_out, reserved, targets
 from webmine.evidence import Evidence
 from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
 from webmine.evidence.links import GROUPS, template_groups
@@ -49,7 +50,10 @@ def gold_pairs(folder: Path) -> set[frozenset[str]]:
     return pairs
 
 
-def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozenset[str]]) -> Examples:
+def make_examples(
+    evidence: Evidence, wordnet: WordNet, gold: Collection[frozenset[str]], most: int
+) -> tuple[np.ndarray, Examples]:
+    """Rows of two terms, and their examples."""
     random = np.random.default_rng(0)
     keys = [evidence.inventory.key(term) for term in range(len(evidence))]
     named = evidence.named.tolist()
@@ -72,7 +76,8 @@ def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozens
         weights = dict.fromkeys(map(frozenset, pairs.tolist()), weight) | weights
 
     linked = evidence.reading.usage[:, [KINDS + PREPOSITION, KINDS + INFINITIVE]].sum(axis=1) > 0.4 * evidence.seen
-    rows = []
+    labelled, contrary = labelled_pairs(evidence, "opposite")
+    opposed, rows = dict(zip(map(frozenset, labelled.tolist()), contrary.tolist(), strict=True)), []
     for pair, weight in weights.items():
         a, b = min(pair), max(pair)
         if entries[a].bases & entries[b].bases:
@@ -81,6 +86,8 @@ def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozens
         target = targets(entries[a], entries[b], same and _respelled(keys[a], keys[b]))
         if _misfit(entries[a], entries[b], linked[a], linked[b]) or (target[EQUIVALENT] and _clipped(keys[a], keys[b])):
             target = np.eye(len(target), dtype=np.float32)[UNCONFIRMED]
+        if weight == 1 and pair in opposed and (opposed[pair] or target[OPPOSITE]):
+            target = np.eye(len(target), dtype=np.float32)[OPPOSITE if opposed[pair] else UNCONFIRMED]
         spellings = (frozenset((x, y)) for x in entries[a].bases for y in entries[b].bases)
         free = frozenset((stems[a], stems[b])) not in barred and not any(spelling in gold for spelling in spellings)
         thinned = target[UNCONFIRMED] == 1 and weight == 1
@@ -93,11 +100,12 @@ def make_examples(evidence: Evidence, wordnet: WordNet, gold: Collection[frozens
     frequency = np.log10(np.minimum(evidence.seen[a], evidence.seen[b])).astype(int).clip(0, 3)
     kind = ((table[:, 5:-1].argmax(axis=1) * 4 + frequency) * 2 + (table[:, 4] > 0)) * 3 + _contrasted(evidence, a, b)
     table[:, 3] *= ((np.bincount(kind) + 1) / (np.bincount(kind, free) + 1))[kind]
-    table, a, b = table[free, 1:], a[free], b[free]
-    features, blocks = Features(evidence), range(0, len(table), 4096)
+    kept = np.sort(random.permutation(np.flatnonzero(free))[:most])
+    table, a, b = table[kept, 1:], a[kept], b[kept]
+    features, blocks = Features(evidence, np.c_[a, b]), range(0, len(table), 4096)
     parts = zip(*(features(a[at : at + 4096], b[at : at + 4096]) for at in blocks), strict=True)
     kept_aside = np.array([entry is not None and any(map(reserved, entry.bases)) for entry in entries])
-    return Examples(
+    return np.c_[a, b], Examples(
         *(np.concatenate(part).astype(np.float16) for part in parts),
         table[:, 4:].astype(np.float32),
         table[:, 2].astype(np.float32),

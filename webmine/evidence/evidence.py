@@ -21,6 +21,7 @@ from webmine.evidence.patterns import Patterns, compile_patterns
 from webmine.evidence.phrases import find_phrases
 from webmine.evidence.slots import Page
 from webmine.evidence.spaces import Space, learn_space
+from webmine.evidence.spellings import Spellings, spell_terms
 from webmine.evidence.text import Portion, Text, Workers, fresh_sentences, pieces, portions
 from webmine.evidence.vocabulary import Traits, Vocabulary, learn_vocabulary
 from webmine.language import Language
@@ -92,6 +93,10 @@ class Evidence:
     def named(self) -> np.ndarray:
         """Whether each term is mostly written as a name."""
         return self.reading.usage[:, w.NAMED] > 0.6 * self.seen
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return spell_terms(self.inventory)
 
     def spelling(self, term: int) -> str:
         """The term in its usual case."""

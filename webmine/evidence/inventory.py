@@ -163,7 +163,8 @@ def find_terms(tokens: Marked, traits: Traits, lookup: Lookup) -> Found:
             continue
         lemma = traits.lemma[ids[start]]
         state, term, at = mix(0, lemma), lookup.single[lemma], start
-        if named[start] and (traits.capital[lemma] < 0.5 or start < name_end):
+        in_name = named[start - 1] or named[start + 1]
+        if named[start] and (start < name_end or traits.capital[lemma] < (0.5 if in_name else 0.25)):
             term = -1
         while True:
             if term >= 0 and not joined[at + 1]:

@@ -1,6 +1,7 @@
 """Ties between terms, from hits and from likeness. Following two in a row smooths over the hits that a text lacks:
 a neighbour of "stoat" is a "weasel", and a weasel is a "mammal"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -11,7 +12,15 @@ from webmine.evidence.hits import Hits
 from webmine.evidence.inventory import Inventory
 from webmine.evidence.neighbours import Neighbours
 from webmine.evidence.spaces import Space, learn_space
-from webmine.evidence.sparse import main_directions, rows_of, strongest_of_product, times_dense, unit_sparse_rows
+from webmine.evidence.sparse import (
+    informative,
+    main_directions,
+    square_matrix,
+    strongest,
+    strongest_of_product,
+    times_dense,
+    unit_sparse_rows,
+)
 from webmine.language import Language
 
 # What a hit says, coarsely. The first five follow the templates' relations.
@@ -51,32 +60,32 @@ def template_groups(language: Language) -> np.ndarray:
 def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, topic: Space, language: Language) -> Links:
     size, group, x, y = len(inventory), template_groups(language)[hits.template], hits.x, hits.y
     weight = np.sqrt(hits.count, dtype=np.float32) * np.where(hits.whole, np.float32(1), np.float32(PARTIAL))
-    counts = [_matrix(weight[rows], x[rows], y[rows], size) for n in range(len(GROUPS)) for rows in [group == n]]
+    counts = [square_matrix(weight[rows], x[rows], y[rows], size) for n in range(len(GROUPS)) for rows in [group == n]]
     up, alias, beside, against, part, echo = counts
     totals = np.array([[matrix.sum(axis=axis) for matrix in counts] for axis in (1, 0)], np.float32).transpose(2, 0, 1)
-    up, beside, identity = _informative(up), _informative(_both_ways(beside)), csr_array(eye_array(size, dtype="f"))
+    up, beside, identity = informative(up), informative(_both_ways(beside)), csr_array(eye_array(size, dtype="f"))
     nearest = np.arange(size).repeat(neighbours.terms.shape[1])
     words = _common_words(inventory)
     direct = {
         "self": identity,
-        "near": _matrix(np.maximum(neighbours.similarity, 0).ravel() ** 3, nearest, neighbours.terms.ravel(), size),
+        "near": square_matrix(
+            np.maximum(neighbours.similarity, 0).ravel() ** 3, nearest, neighbours.terms.ravel(), size
+        ),
         "up": up,
         "down": csr_array(up.T),
         "beside": beside,
-        "against": _informative(_both_ways(against)),
-        "alias": _informative(_both_ways(alias)),
-        "part": _informative(_both_ways(part)),
+        "against": informative(_both_ways(against)),
+        "alias": informative(_both_ways(alias)),
+        "part": informative(_both_ways(part)),
         "negation": _both_ways(_negations(words, language, size)),
-        "echo": _informative(_both_ways(echo)),
+        "echo": informative(_both_ways(echo)),
         "kin": _both_ways(_kin(words, topic.vectors, size)),
     }
-    ties = {name: unit_sparse_rows(strongest_of_product(identity, direct[name], TIES)) for name in DIRECT}
+    ties = {name: unit_sparse_rows(strongest(direct[name], TIES)) for name in DIRECT}
     indirect = [strongest_of_product(ties[first], ties[second], TIES // 2) for first, second in INDIRECT]
-    stacked = csr_array(hstack([*ties.values(), *indirect], format="csr"))
-    columns = (stacked.indices % max(size, 1) * CHANNELS + stacked.indices // max(size, 1)).astype(np.int32)
     category = main_directions(up, int(np.clip(size // 200, 2, RANK)), passes=3)[0]
     return Links(
-        csr_array((stacked.data, columns, stacked.indptr.astype(np.int32)), stacked.shape),
+        interleaved([*ties.values(), *indirect]),
         np.ascontiguousarray(totals),
         times_dense(up, category).astype(np.float16),
         (category * np.sqrt(size)).astype(np.float16),
@@ -84,20 +93,16 @@ def link_terms(inventory: Inventory, hits: Hits, neighbours: Neighbours, topic: 
     )
 
 
-def _matrix(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, size: int) -> csr_array:
-    return csr_array((values.astype(np.float32), (rows.astype(np.int32), columns.astype(np.int32))), (size, size))
+def interleaved(channels: Sequence[csr_array]) -> csr_array:
+    """Up to `CHANNELS` square matrices as one, laid out as `Links.ties` is."""
+    stacked, size = csr_array(hstack(channels, format="csr")), channels[0].shape[0]
+    channel, partner = np.divmod(stacked.indices, max(size, 1))
+    columns = (partner * CHANNELS + channel).astype(np.int32)
+    return csr_array((stacked.data, columns, stacked.indptr.astype(np.int32)), (size, size * CHANNELS))
 
 
 def _both_ways(matrix: csr_array) -> csr_array:
     return csr_array(matrix + matrix.T)
-
-
-def _informative(counts: csr_array) -> csr_array:
-    """Counts weighted by how far they exceed chance."""
-    rows, columns = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
-    expected = rows[rows_of(counts)] * columns[counts.indices] / max(columns.sum(), 1)
-    weights = np.log1p(counts.data / expected) * np.log1p(counts.data)
-    return csr_array((weights.astype(np.float32), counts.indices, counts.indptr), counts.shape)
 
 
 def _common_words(inventory: Inventory) -> dict[str, int]:
@@ -116,7 +121,7 @@ def _negations(terms: dict[str, int], language: Language, size: int) -> csr_arra
         if word.startswith(prefix) and len(word) > len(prefix) + 3 and word[len(prefix) :] in terms
     ]
     negated, plain = np.array(pairs, np.int32).reshape(-1, 2).T
-    return _matrix(np.ones(len(pairs)), negated, plain, size)
+    return square_matrix(np.ones(len(pairs)), negated, plain, size)
 
 
 def _kin(terms: dict[str, int], topics: np.ndarray, size: int) -> csr_array:
@@ -128,4 +133,4 @@ def _kin(terms: dict[str, int], topics: np.ndarray, size: int) -> csr_array:
         pairs += [(terms[word], terms[other]) for other in relatives if len(word) > 3]
     a, b = np.array(pairs, np.int32).reshape(-1, 2).T
     likeness = np.einsum("ij,ij->i", topics[a].astype(np.float32), topics[b].astype(np.float32))
-    return _matrix(np.maximum(likeness - 0.1, 0), a, b, size)
+    return square_matrix(np.maximum(likeness - 0.1, 0), a, b, size)

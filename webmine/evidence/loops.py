@@ -80,3 +80,14 @@ def distinct(values: np.ndarray) -> np.ndarray:
     """The distinct values in order. Sorting is many times faster than `np.unique` on millions of hashes."""
     ordered = np.sort(values)
     return ordered[run_starts(ordered)]
+
+
+def pair_keys(pairs: np.ndarray) -> np.ndarray:
+    """A number for each row of two terms, the same in either order."""
+    a, b = pairs.T
+    return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+
+
+def keyed_pairs(keys: np.ndarray) -> np.ndarray:
+    """The rows that `pair_keys` numbered, the lower term first."""
+    return np.column_stack([keys >> 32, keys & 0xFFFFFFFF])

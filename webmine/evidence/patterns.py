@@ -1,7 +1,8 @@
 """Templates as tables of word numbers, ready to be matched."""
 
 from collections.abc import Iterator
-from itertools import product
+from functools import lru_cache
+from itertools import accumulate, chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -28,21 +29,27 @@ class Patterns(NamedTuple):
 
 
 def compile_patterns(language: Language, vocabulary: Vocabulary) -> Patterns:
-    rows, words = [], list[int]()
+    wordings, tokens = _wordings(language)
+    words = vocabulary.translate(tokens)
+    infix, table = words[wordings[:, INFIX]], wordings.copy()
+    table[:, SUBJECT] &= vocabulary.traits.kind[infix] == k.AUXILIARY
+    order = np.lexsort((table[:, INFIX] - table[:, SUFFIX], infix))
+    first = np.searchsorted(infix[order], np.arange(len(vocabulary.words) + 1)).astype(np.int32)
+    return Patterns(table[order], words, first, len(language.templates))
+
+
+@lru_cache(maxsize=4)
+def _wordings(language: Language) -> tuple[np.ndarray, list[str]]:
+    """The table of wordings with their tokens, before a vocabulary numbers them. Any that may have a subject does."""
+    rows, tokens = [], list[str]()
     for number, template in enumerate(language.templates):
         reading = LIST if "Z" in template.slots else _READINGS.get(template.relation, HEADS)
         for (left, right, *_), stretches in _stretches(template, language):
-            bounds = [len(words)]
-            for stretch in stretches[:3]:
-                words += vocabulary.translate(stretch).tolist()
-                bounds.append(len(words))
-            infix = words[bounds[1]]
-            subject = bounds[0] == bounds[1] and vocabulary.traits.kind[infix] == k.AUXILIARY
-            row = number, reading, left.name == "Y", left.number == "s", right.number == "s", subject, *bounds
-            rows.append((infix, bounds[1] - bounds[2], *row))
-    table = np.array(sorted(rows), np.int64).reshape(-1, STOP + 3)
-    first = np.searchsorted(table[:, 0], np.arange(len(vocabulary.words) + 1)).astype(np.int32)
-    return Patterns(np.ascontiguousarray(table[:, 2:]), np.array(words, np.int32), first, len(language.templates))
+            bounds = [*accumulate(map(len, stretches[:3]), initial=len(tokens))]
+            tokens += chain(*stretches[:3])
+            plural = left.number == "s", right.number == "s"
+            rows.append((number, reading, left.name == "Y", *plural, not stretches[0], *bounds))
+    return np.array(rows, np.int64).reshape(-1, STOP + 1), tokens
 
 
 def _stretches(template: Template, language: Language) -> Iterator[tuple[list[Slot], list[list[str]]]]:

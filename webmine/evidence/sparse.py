@@ -1,7 +1,7 @@
 """Sparse rows: pruning them, multiplying by them, and the few directions that explain most of them."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from webmine.evidence.loops import compiled, in_blocks, one_blas_thread, step
 
@@ -23,6 +23,18 @@ def unit_sparse_rows(matrix: csr_array) -> csr_array:
     return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
+def square_matrix(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, size: int) -> csr_array:
+    return csr_array((values.astype(np.float32), (rows.astype(np.int32), columns.astype(np.int32))), (size, size))
+
+
+def informative(counts: csr_array) -> csr_array:
+    """Counts weighted by how far they exceed chance."""
+    rows, columns = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
+    expected = rows[rows_of(counts)] * columns[counts.indices] / max(columns.sum(), 1)
+    weights = np.log1p(counts.data / expected) * np.log1p(counts.data)
+    return csr_array((weights.astype(np.float32), counts.indices, counts.indptr), counts.shape)
+
+
 def stack_rows(blocks: list[tuple[np.ndarray, ...]], columns: int) -> csr_array:
     """A matrix from blocks of (row lengths, columns, values, ...)."""
     lengths, indices, data = (np.concatenate([block[part] for block in blocks]) for part in range(3))
@@ -34,6 +46,11 @@ def times_dense(matrix: csr_array, dense: np.ndarray) -> np.ndarray:
     parts = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32, copy=False), matrix.data
     in_blocks(lambda start, end: _times_dense(*parts, dense, product, start, end), len(product), _BLOCK)
     return product
+
+
+def strongest(matrix: csr_array, most: int) -> csr_array:
+    """The `most` largest entries in each row of a matrix with no negative entry."""
+    return strongest_of_product(csr_array(eye_array(matrix.shape[0], dtype="f")), matrix, most)
 
 
 def strongest_of_product(left: csr_array, right: csr_array, most: int) -> csr_array:

@@ -18,7 +18,7 @@ from webmine.structure.meaning.senses import find_senses
 from webmine.structure.meaning.storing import equivalence_of, store_meaning
 from webmine.structure.syntax import store_syntax
 from webmine.verdicts import Verdicts, findings, judge, propose
-from webmine.verdicts.selection import FAINT
+from webmine.verdicts.selection import DOUBT, FAINT
 from webmine.verdicts.verdicts import LEAST_SCORE
 
 
@@ -60,7 +60,7 @@ def conclude(
 
     With no text, only stored quotes can be used.
     """
-    verdicts = judge(evidence, propose(evidence, focus), least=FAINT, progress=progress)
+    verdicts = judge(evidence, propose(evidence, focus), least=FAINT, doubt=DOUBT, progress=progress)
     found, equivalence = Conclusions.of(evidence, verdicts, focus), equivalence_of(verdicts, len(evidence))
     progress("Finding senses", 0, 1)
     senses = find_senses(evidence, graph_of(found.verdicts, len(evidence)))

@@ -15,6 +15,7 @@ from webmine.records import RELATIONS, Relation, converse
 from webmine.session import Session
 from webmine.session.results import quoting
 from webmine.verdicts import STATUSES, Verdicts, judge, propose
+from webmine.verdicts.verdicts import AT_FIRST_SIGHT
 
 DOUBTS, SIBLINGS, LEADS = 30, 2, 12  # the most for one phrase
 FIRST_WORTH = 0.4  # the least for a shortlist's first phrase that is no part of the visited one
@@ -79,11 +80,11 @@ def judge_shortlists(
     evidence = read_evidence(text, language, counts=found.counts, keep=given)
     terms = inventory.find(chain.from_iterable(pairs)).reshape(-1, 2)
     firsts = np.unique(np.sort(terms, axis=1), axis=0, return_index=True)[1]
-    return Judged([*shortlists], text, evidence, judge(evidence, terms[np.sort(firsts)]))
+    return Judged([*shortlists], text, evidence, judge(evidence, terms[np.sort(firsts)], doubt=AT_FIRST_SIGHT))
 
 
 def judge_findings(found: Findings, phrases: Sequence[str], language: Language) -> Judged:
     """Verdicts on all the pairs that the whole of a text proposes for these phrases."""
     text = Sample(found.snippets)
     evidence = read_evidence(text, language, wanted=phrases, counts=found.counts)
-    return Judged(phrases, text, evidence, judge(evidence, propose(evidence, phrases)))
+    return Judged(phrases, text, evidence, judge(evidence, propose(evidence, phrases), doubt=AT_FIRST_SIGHT))

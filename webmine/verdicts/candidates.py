@@ -7,10 +7,10 @@ import numpy as np
 from webmine.evidence import Evidence
 from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
 from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, INDIRECT, template_groups
-from webmine.evidence.loops import distinct
+from webmine.evidence.loops import distinct, keyed_pairs, pair_keys
 from webmine.evidence.neighbours import NEIGHBOURS
-from webmine.evidence.sparse import rows_of
-from webmine.verdicts.spelling import overlapping, spellings
+from webmine.verdicts.linking import derived_pairs
+from webmine.verdicts.spelling import overlapping
 
 # Channels of `Links` that propose their strong ties, and how strong a tie must be.
 _SUGGESTING = {
@@ -29,30 +29,40 @@ FEW_NEIGHBOURS = 4
 
 
 def propose(evidence: Evidence, focus: Sequence[str] | None = None) -> np.ndarray:
-    """Rows of two terms, each pair once. With a `focus`, only pairs about those phrases, which then come first.
+    """Rows of two terms, each pair once. With a `focus`, only pairs about those phrases, which then come first."""
+    explored = well_seen(evidence, focus)
+    if focus is None:
+        return candidates_about(evidence, np.ones(len(evidence), bool), explored)
+    pairs = candidates_about(evidence, explored, explored)
+    return np.where(explored[pairs[:, :1]], pairs, pairs[:, ::-1])
 
-    Names and rare terms are most of any inventory and have the fewest alternatives, so they get few candidates.
+
+def candidates_about(evidence: Evidence, about: np.ndarray, explored: np.ndarray) -> np.ndarray:
+    """The candidates that have a term in the mask `about`, in the order of their keys.
+
+    Names and rare terms are most of any inventory and have the fewest alternatives, so only the `explored` get many.
     """
     hits, nearest, ties = evidence.reading.hits, evidence.likeness.neighbours, evidence.links.ties
-    explored = well_seen(evidence, focus)
-    rank = np.arange(len(evidence)) - len(evidence) * (explored & (focus is not None))
+
+    def those_about(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        kept = about[a] | about[b]
+        return distinct(pair_keys(np.column_stack([a[kept], b[kept]])))
 
     group = template_groups(evidence.language)[hits.template]
     telling = hits.whole & (group >= 0) & (group <= GROUPS.index("opposite"))
-    quoted = _keys(hits.x[telling], hits.y[telling], rank)
     floors = np.array([_SUGGESTING.get(channel, np.inf) for channel in range(CHANNELS)], np.float32)
-    tied = rows_of(ties)
-    strong = np.flatnonzero(explored[tied] & (ties.data > floors[ties.indices % CHANNELS]))
+    strong = np.flatnonzero(np.repeat(explored, np.diff(ties.indptr)) & (ties.data > floors[ties.indices % CHANNELS]))
+    tied = np.searchsorted(ties.indptr, strong, side="right") - 1
     wanted = np.where(explored, NEIGHBOURS, FEW_NEIGHBOURS)
     near = np.nonzero((nearest.similarity > 0) & (np.arange(NEIGHBOURS) < wanted[:, None]))
-    suggested = _keys(np.r_[near[0], tied[strong]], np.r_[nearest.terms[near], ties.indices[strong] // CHANNELS], rank)
+    suggested = those_about(np.r_[near[0], tied], np.r_[nearest.terms[near], ties.indices[strong] // CHANNELS])
     # "Red wine" is like "wine" and "white wine" for a reason that says nothing, so such pairs need a hit.
-    suggested = suggested[~overlapping(spellings(evidence), suggested >> 32, suggested & 0xFFFFFFFF)]
-    suggested = suggested[~_ill_fitting(evidence, suggested >> 32, suggested & 0xFFFFFFFF)]
-    keys = distinct(np.r_[quoted, suggested])
-    a, b = keys >> 32, keys & 0xFFFFFFFF
-    keep = (evidence.inventory.stems[a] != evidence.inventory.stems[b]) & (evidence.seen[a] * evidence.seen[b] > 0)
-    return np.column_stack([a, b])[keep if focus is None else keep & explored[a]]
+    spelled, (a, b) = evidence.spellings, keyed_pairs(suggested).T.copy()
+    suggested = suggested[~overlapping(spelled, a, b) & ~_ill_fitting(evidence, a, b)]
+    keys = np.r_[those_about(hits.x[telling], hits.y[telling]), suggested, those_about(*derived_pairs(evidence))]
+    pairs = keyed_pairs(distinct(keys))
+    stems, seen = evidence.inventory.stems[pairs], evidence.seen[pairs]
+    return pairs[(stems[:, 0] != stems[:, 1]) & (seen[:, 0] * seen[:, 1] > 0)]
 
 
 def well_seen(evidence: Evidence, focus: Sequence[str] | None) -> np.ndarray:
@@ -68,8 +78,3 @@ def _ill_fitting(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray
     brings = np.isin(evidence.vocabulary.traits.kind[inventory.tokens[inventory.offsets[1:] - 1]], linking)
     needs = ~brings & (evidence.reading.usage[:, np.add(linking, KINDS)].sum(axis=1) > 0.3 * evidence.seen)
     return (brings[a] & needs[b]) | (brings[b] & needs[a])
-
-
-def _keys(a: np.ndarray, b: np.ndarray, rank: np.ndarray) -> np.ndarray:
-    a, b = a.astype(np.int64), b.astype(np.int64)
-    return distinct(np.where(rank[a] < rank[b], a << 32 | b, b << 32 | a))

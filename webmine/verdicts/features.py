@@ -10,9 +10,10 @@ from webmine.evidence import windows as w
 from webmine.evidence.contexts import Contexts
 from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, INDIRECT, template_groups
 from webmine.evidence.sparse import unit_rows
+from webmine.evidence.spellings import cores
 from webmine.language import FAMILIES
 from webmine.verdicts.overlaps import block_totals, dots, entries, meetings, shared_contexts
-from webmine.verdicts.spelling import compare_spellings, cores, spellings
+from webmine.verdicts.spelling import compare_spellings
 
 # What each group of features gives: columns that hold both ways, those of a towards b, and those of b towards a.
 Columns = tuple[list[np.ndarray], list[np.ndarray], list[np.ndarray]]
@@ -24,6 +25,7 @@ _BEFORE = [k.END, k.COMMA, k.NOMINAL, k.VERBAL, k.DEFINITE, k.INDEFINITE, k.DETE
 _BEFORE += [k.CONJUNCTION, k.AUXILIARY, k.MODAL, k.SUBJECT, k.DEGREE, k.NUMERAL]
 _AFTER = [k.MARK, k.COMMA, k.NOMINAL, k.VERBAL, k.DEFINITE, k.PREPOSITION, k.INFINITIVE, k.SUBORDINATOR, k.AUXILIARY]
 _USAGES = [*_BEFORE, *(k.KINDS + kind for kind in _AFTER), *range(w.NAMED, w.USAGES)]
+_COARSE_RANKS = 48, 32  # the leading directions of the syntax and topic spaces
 # The paths that are read: between any two direct channels, and from an indirect one straight on or back as it came.
 _PATHS = np.array(
     [(p, q) for p in range(len(DIRECT)) for q in range(p)]
@@ -32,25 +34,35 @@ _PATHS = np.array(
 
 
 class Features:
-    """The one feature function, with what it needs of each term worked out once."""
+    """The one feature function. What it needs of each term is worked out once, for the terms of the `pairs` alone."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
+    def __init__(self, evidence: Evidence, pairs: np.ndarray) -> None:
+        self.evidence, self.spellings, self.cores = evidence, evidence.spellings, cores(evidence.spellings)
         reading, likeness, links = evidence.reading, evidence.likeness, evidence.links
-        self.spellings = spellings(evidence)
-        self.cores = cores(self.spellings)
-        shares = reading.usage / np.maximum(evidence.seen, 1)[:, None]
-        spaces = likeness.syntax.vectors, likeness.topic.vectors, links.company[self.cores]
-        self.spaces = [vectors.astype(np.float32) for vectors in spaces]
-        self.spaces += [unit_rows(np.sqrt(shares[:, side : side + k.KINDS])) for side in (0, k.KINDS)]
-        self.spaces += [unit_rows(self.spaces[0][:, :48]), unit_rows(self.spaces[1][:, :32])]  # the coarse picture
-        self.member, self.category = links.member.astype(np.float32), links.category.astype(np.float32)
-        self.views = [(view, block_totals(*_arrays(view))) for view in (reading.syntax, reading.topic, reading.frames)]
+        used = np.bincount(pairs.ravel(), minlength=len(evidence)) > 0
+        words = self.spellings.terms[np.repeat(used, np.diff(self.spellings.offsets))]
+        used[words[words >= 0]] = True
+        terms = np.flatnonzero(used)
+
+        def placed(values: np.ndarray) -> np.ndarray:
+            """A row for every term. Memory that is never written to costs nothing."""
+            rows = np.zeros((len(evidence), *values.shape[1:]), np.float32)
+            rows[terms] = values
+            return rows
+
+        shares = reading.usage[terms] / np.maximum(evidence.seen[terms], 1)[:, None]
+        spaces = [likeness.syntax.vectors[terms], likeness.topic.vectors[terms], links.company[self.cores[terms]]]
+        spaces += [unit_rows(np.sqrt(shares[:, side : side + k.KINDS])) for side in (0, k.KINDS)]
+        spaces += [unit_rows(spaces[n][:, :rank].astype(np.float32)) for n, rank in enumerate(_COARSE_RANKS)]
+        self.spaces = [*map(placed, spaces)]
+        self.member, self.category = placed(links.member[terms]), placed(links.category[terms])
+        views = reading.syntax, reading.topic, reading.frames
+        self.views = [(view, placed(block_totals(*_arrays(view), terms))) for view in views]
         self.heads = evidence.vocabulary.traits.lemma[evidence.inventory.tokens[evidence.inventory.offsets[1:] - 1]]
         self.families = np.array([*(_FAMILIES.index(t.family) for t in evidence.language.templates), 0])
         self.groups = template_groups(evidence.language)
         self.group_totals = np.maximum(links.totals[:, 0].sum(axis=0), 1)
-        self.terms = np.column_stack(list(self._of_terms(shares))).astype(np.float32)
+        self.terms = placed(np.column_stack(list(self._of_terms(terms, shares))))
 
     def __call__(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Three matrices with a row for each pair, as in `Columns`."""
@@ -67,28 +79,22 @@ class Features:
         )
         return shared, forward, backward
 
-    def _of_terms(self, shares: np.ndarray) -> Iterator[np.ndarray]:
-        evidence, spelled = self.evidence, self.spellings
-        seen, nearest = evidence.seen, evidence.likeness.neighbours
-        totals = evidence.links.totals[self.cores]
-        hits = np.column_stack([totals[:, 0, 0], totals[:, 1, 0], totals.sum(axis=1)[:, 1:]])
-        yield from (
-            np.log1p(seen),
-            np.sqrt(shares[:, _USAGES]),
-            np.log1p(hits),
-            np.sqrt(hits / (seen[self.cores, None] + 5)),
-        )
-        yield np.log((seen + 1) / (seen.sum() + 1))
-        yield from (nearest.similarity[:, 0], nearest.similarity[:, :8].mean(axis=1), nearest.similarity[:, -1])
-        yield np.log1p(seen) - np.log1p(seen[nearest.terms[:, :8]]).mean(axis=1)
-        yield from (np.log1p(np.linalg.norm(vectors, axis=1)) for vectors in (self.member, self.category))
-        yield from (
-            np.log1p(totals[:, :, 0].sum(axis=1) / np.sqrt(np.minimum(seen, w.WINDOWS_PER_TERM) + 1))
-            for _, totals in self.views
-        )
-        yield from (np.minimum(np.diff(spelled.offsets), 4), np.log(np.diff(spelled.letter_offsets)))
-        yield from (spelled.content[spelled.offsets[:-1]], spelled.content[spelled.offsets[1:] - 1])
-        yield evidence.vocabulary.traits.upper[self.heads]
+    def _of_terms(self, terms: np.ndarray, shares: np.ndarray) -> Iterator[np.ndarray]:
+        evidence, spelled, core = self.evidence, self.spellings, self.cores[terms]
+        seen, nearest, totals = evidence.seen[terms], evidence.likeness.neighbours, evidence.links.totals[core]
+        hits, similarity = np.c_[totals[:, :, 0], totals.sum(axis=1)[:, 1:]], nearest.similarity[terms]
+        yield from (np.log1p(seen), np.sqrt(shares[:, _USAGES]))
+        yield from (np.log1p(hits), np.sqrt(hits / (evidence.seen[core, None] + 5)))
+        yield np.log((seen + 1) / (evidence.seen.sum() + 1))
+        yield from (similarity[:, 0], similarity[:, :8].mean(axis=1), similarity[:, -1])
+        yield np.log1p(seen) - np.log1p(evidence.seen[nearest.terms[terms, :8]]).mean(axis=1)
+        yield from (np.log1p(np.linalg.norm(vectors[terms], axis=1)) for vectors in (self.member, self.category))
+        windows = np.minimum(seen, w.WINDOWS_PER_TERM)
+        yield from (np.log1p(totals[terms, :, 0].sum(axis=1) / np.sqrt(windows + 1)) for _, totals in self.views)
+        starts, ends = spelled.offsets[terms], spelled.offsets[terms + 1]
+        yield from (np.minimum(ends - starts, 4), np.log(np.diff(spelled.letter_offsets)[terms]))
+        yield from (spelled.content[starts], spelled.content[ends - 1])
+        yield evidence.vocabulary.traits.upper[self.heads[terms]]
 
     def _likeness(self, a: np.ndarray, b: np.ndarray) -> Columns:
         similarities = [dots(vectors, vectors, a, b) for vectors in self.spaces]

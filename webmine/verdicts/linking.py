@@ -2,36 +2,63 @@
 whether they are equivalent is one more output of the model, fitted on model-labelled pairs."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
+from webmine.evidence.links import CHANNELS, DIRECT
+from webmine.evidence.loops import pair_keys
+from webmine.evidence.sparse import rows_of
+from webmine.verdicts.features import Features
+from webmine.verdicts.model import WEIGHTS
 
-LINKING_WEIGHTS = Path(__file__).with_name("linking.npy")
+LINKING_WEIGHTS = WEIGHTS / "linking.npy"
 
 
 def linking_terms(evidence: Evidence) -> np.ndarray:
-    inventory = evidence.inventory
-    kinds, starts, ends = (
-        evidence.vocabulary.traits.kind[inventory.tokens],
-        inventory.offsets[:-1],
-        inventory.offsets[1:],
-    )
+    kinds, starts, ends = _kinds(evidence)
     function = (kinds >= k.DEFINITE) & (kinds < k.NUMERAL)
     hyphenated = np.add.reduceat(np.r_[kinds == k.HYPHEN, 0], starts) > 0
     return (function[starts] | function[ends - 1]) & (ends - starts > 1) & ~hyphenated & ~evidence.named
 
 
-def orderless(shared: np.ndarray, forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    """The features in a form that is the same both ways round, with a constant."""
-    return np.column_stack([shared, forward + backward, np.abs(forward - backward), np.ones(len(shared))])
+def derived_pairs(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
+    """Phrases of a preposition and a word, each with an adverb that is akin to the word: by accident, accidentally."""
+    kinds, starts, ends = _kinds(evidence)
+    words = evidence.spellings.terms[ends - 1]
+    phrases = np.flatnonzero((ends - starts == 2) & (kinds[starts] == k.PREPOSITION) & (words >= 0) & ~evidence.named)
+    ties = evidence.links.ties[words[phrases]]
+    partners, channels = np.divmod(ties.indices, CHANNELS)
+    akin = np.flatnonzero(channels == DIRECT.index("kin"))
+    endings = evidence.language.adverbial
+    adverbs = [entry for entry in akin if evidence.inventory.key(partners[entry]).endswith(endings)]
+    return phrases[rows_of(ties)[adverbs]], partners[adverbs]
 
 
-def linking_equivalence(shared: np.ndarray, forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    """The fitted probability, squared. That puts it near the scale of the other scores, which WordNet's gaps lower."""
-    return ((1 + np.tanh(orderless(shared, forward, backward) @ _weights() / 2)) / 2) ** 2
+class Linking:
+    """The linear output for pairs with such a phrase."""
+
+    def __init__(self, features: Features) -> None:
+        self.features, self.derived = features, pair_keys(np.column_stack(derived_pairs(features.evidence)))
+
+    def inputs(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """The features in a form that is the same both ways round, with a constant at the end. An adverb stands
+        elsewhere in a sentence than its phrase does, so derived pairs have three columns of their own instead."""
+        shared, forward, backward = self.features(a, b)
+        derived, ones = np.isin(pair_keys(np.column_stack([a, b])), self.derived)[:, None], np.ones((len(a), 1), "f")
+        usual = np.hstack([shared, forward + backward, np.abs(forward - backward)])
+        return np.hstack([usual * ~derived, np.hstack([10 * shared[:, :2], ones]) * derived, ones])
+
+    def __call__(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """The fitted probability, squared to come near the scale of the other scores, which WordNet's gaps lower."""
+        return ((1 + np.tanh(self.inputs(a, b) @ _weights() / 2)) / 2) ** 2
+
+
+def _kinds(evidence: Evidence) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The kinds of all the terms' words, and where each term starts and ends among them."""
+    inventory = evidence.inventory
+    return evidence.vocabulary.traits.kind[inventory.tokens], inventory.offsets[:-1], inventory.offsets[1:]
 
 
 @cache

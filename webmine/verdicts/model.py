@@ -1,4 +1,4 @@
-"""The verdict model: a small neural network over a pair's features, whose weights are a data file."""
+"""One pass of the verdict model: a small neural network over a pair's features, whose weights are a data file."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +8,8 @@ import numpy as np
 
 from webmine.records import RELATIONS, converse
 
-WEIGHTS = Path(__file__).with_name("weights.npz")
+WEIGHTS = Path(__file__).with_name("weights")
+FIRST_WEIGHTS, SECOND_WEIGHTS = WEIGHTS / "first.npz", WEIGHTS / "second.npz"
 # The outputs are a logit for each relation, then one for similarity. These are the same outputs for the pair reversed.
 REVERSED = [*(RELATIONS.index(converse(relation)) for relation in RELATIONS), len(RELATIONS)]
 
@@ -50,6 +51,6 @@ def squash(logits: np.ndarray) -> np.ndarray:
 
 
 @cache
-def load_model(path: Path = WEIGHTS) -> Model:
+def load_model(path: Path) -> Model:
     with np.load(path) as weights:
         return Model(**weights)

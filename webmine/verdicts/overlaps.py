@@ -47,13 +47,15 @@ def shared_contexts(
 
 
 @compiled
-def block_totals(offsets: np.ndarray, columns: np.ndarray, weights: np.ndarray, bits: int, blocks: int) -> np.ndarray:
-    """For each term and block of contexts: the sum of its weights, and their length as a vector."""
-    totals = np.full((len(offsets) - 1, blocks, 2), 1e-6, np.float32)
-    for term in range(len(totals)):
+def block_totals(
+    offsets: np.ndarray, columns: np.ndarray, weights: np.ndarray, bits: int, blocks: int, terms: np.ndarray
+) -> np.ndarray:
+    """For each of the terms and each block of contexts: the sum of its weights, and their length as a vector."""
+    totals = np.full((len(terms), blocks, 2), 1e-6, np.float32)
+    for row, term in enumerate(terms):
         for entry in range(offsets[term], offsets[term + 1]):
-            totals[term, columns[entry] >> bits, 0] += weights[entry]
-            totals[term, columns[entry] >> bits, 1] += weights[entry] ** 2
+            totals[row, columns[entry] >> bits, 0] += weights[entry]
+            totals[row, columns[entry] >> bits, 1] += weights[entry] ** 2
     totals[:, :, 1] = np.sqrt(totals[:, :, 1])
     return totals
 

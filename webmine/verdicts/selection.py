@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from webmine.evidence import Evidence
-from webmine.evidence.loops import run_starts
+from webmine.evidence.loops import pair_keys, run_starts
 from webmine.verdicts.candidates import well_seen
 from webmine.verdicts.support import best_shared_frames, ranks
 from webmine.verdicts.verdicts import LEAST_SCORE, UNCONFIRMED, VERIFIED, Verdicts
@@ -13,6 +13,7 @@ from webmine.verdicts.verdicts import LEAST_SCORE, UNCONFIRMED, VERIFIED, Verdic
 # Under WEAK, a verdict is kept only if it is among the BEST of a well-seen term. Under LEAST_SCORE it is kept, down to
 # FAINT, only for a common term that has too few others: a faint lead is of more use than none.
 WEAK, FAINT, BEST = 0.25, 0.02, 12
+DOUBT = 0.04  # Most candidates start out below this, and a second look would not save them.
 COMMON_TERMS, COMMON_COUNT = 30_000, 50
 
 
@@ -25,8 +26,7 @@ def findings(evidence: Evidence, verdicts: Verdicts, focus: Sequence[str] | None
     quotable = verdicts.status == VERIFIED
     quotable[~quotable] = best_shared_frames(evidence, verdicts.pairs[~quotable])[:, 0] >= 0
     verdicts = verdicts.take(np.flatnonzero(quotable))
-    a, b = evidence.inventory.stems[verdicts.pairs].T
-    keys = np.minimum(a, b) << 32 | np.maximum(a, b)
+    keys = pair_keys(evidence.inventory.stems[verdicts.pairs])
     order = np.lexsort((-verdicts.score, verdicts.status != VERIFIED, keys))
     verdicts = verdicts.take(np.sort(order[run_starts(keys[order])]))
     terms, scores, explored = verdicts.pairs.ravel(), verdicts.score.repeat(2), well_seen(evidence, focus)

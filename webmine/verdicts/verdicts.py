@@ -8,21 +8,18 @@ import numpy as np
 from webmine.evidence import Evidence
 from webmine.evidence.hits import Hits
 from webmine.evidence.links import CHANNELS, DIRECT
-from webmine.evidence.loops import in_blocks
 from webmine.language import Template
 from webmine.progress import Progress, silent
 from webmine.records import RELATIONS, Relation, Status
-from webmine.verdicts.features import Features
-from webmine.verdicts.linking import linking_equivalence, linking_terms
-from webmine.verdicts.model import REVERSED, load_model
+from webmine.verdicts.model import REVERSED
 from webmine.verdicts.overlaps import entries
+from webmine.verdicts.weighing import EQUIVALENT, OPPOSITE, UNCONFIRMED, weigh
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 VERIFIED, INFERRED, PENDING = range(3)
-EQUIVALENT, OPPOSITE, UNCONFIRMED = map(RELATIONS.index, ("equivalent", "opposite", "unconfirmed"))
 LEAST_SCORE = 0.1  # Below this, nothing is verified, and by default no relation is claimed.
 VAGUE = ("bracket", "slash")  # "X (Y)" and "X/Y" say many things, so it takes two such hits to verify a pair.
-_BLOCK = 1_024
+AT_FIRST_SIGHT = 2.0  # a `doubt` that no verdict reaches
 
 
 @dataclass
@@ -62,27 +59,18 @@ class Verdicts:
 
 
 def judge(
-    evidence: Evidence, pairs: np.ndarray, *, least: float = LEAST_SCORE, progress: Progress = silent
+    evidence: Evidence,
+    pairs: np.ndarray,
+    *,
+    least: float = LEAST_SCORE,
+    doubt: float = 0,
+    progress: Progress = silent,
 ) -> Verdicts:
-    """A verdict for each row of two terms, in order. Forms of one phrase are variants; an unseen term has none."""
-    features, weigh = Features(evidence), load_model()
-    a, b = np.minimum(*pairs.T), np.maximum(*pairs.T)
-    order, linking = np.argsort(a, kind="stable"), linking_terms(evidence)
-    linked = linking[a] | linking[b]
-    outputs, done = np.zeros((len(pairs), len(RELATIONS) + 1), np.float32), [0]
+    """A verdict for each row of two terms, in order. Forms of one phrase are variants; an unseen term has none.
 
-    def score(start: int, end: int) -> None:
-        if len(rows := order[start:end]):
-            columns = features(a[rows], b[rows])
-            outputs[rows] = weigh(*columns)
-            links = linked[rows]
-            _set_equivalence(outputs, rows[links], linking_equivalence(*(part[links] for part in columns)))
-        done[0] += len(rows)
-        progress("Judging pairs", done[0], len(pairs))
-
-    in_blocks(score, len(pairs), _BLOCK)
-    turned = np.flatnonzero(pairs[:, 0] != a)
-    outputs[turned] = outputs[turned][:, REVERSED]
+    No relation is claimed with a score under `least`. A first verdict under `doubt` stands, which saves time.
+    """
+    outputs, (a, b) = weigh(evidence, pairs, doubt, progress), pairs.T
     outputs[np.minimum(evidence.seen[a], evidence.seen[b]) == 0] = np.arange(outputs.shape[1]) == UNCONFIRMED
     forms = evidence.inventory.stems[a] == evidence.inventory.stems[b]
     outputs[forms] = np.isin(np.arange(outputs.shape[1]), [RELATIONS.index("variant"), len(RELATIONS)])
@@ -113,13 +101,6 @@ def supporting_hits(
     whole = np.flatnonzero(hits.whole)
     (owner, swapped), hits = np.divmod(owner[whole], 2), hits.take(whole)
     return owner, hits, swapped, bearing[swapped, relation[owner], hits.template]
-
-
-def _set_equivalence(outputs: np.ndarray, rows: np.ndarray, equivalence: np.ndarray) -> None:
-    """Signs of contrast still count against it, and the other relations share what is left."""
-    equivalence = equivalence * (1 - outputs[rows, OPPOSITE])
-    outputs[rows, :-1] *= ((1 - equivalence) / np.maximum(1 - outputs[rows, EQUIVALENT], 1e-6))[:, None]
-    outputs[rows, EQUIVALENT] = equivalence
 
 
 def _negates(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray:

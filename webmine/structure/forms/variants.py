@@ -8,7 +8,7 @@ import numpy as np
 
 from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
-from webmine.evidence.loops import distinct
+from webmine.evidence.loops import distinct, keyed_pairs, pair_keys
 from webmine.records import RELATIONS
 from webmine.structure.forms.comparing import Compared, Comparer
 from webmine.structure.forms.letters import EDGE, difference, inner_letters
@@ -58,9 +58,8 @@ def find_variants(evidence: Evidence, verdicts: Verdicts) -> Variants:
     compare = Comparer(evidence)
     rules = learn_spelling_rules(compare)
     proposed = verdicts.pairs[verdicts.probabilities[:, VARIANT] > 0.1]
-    a, b = np.concatenate([*rules.values(), same_letters(evidence), _aliases(compare), proposed]).astype(np.int64).T
-    keys = distinct(np.minimum(a, b) << 32 | np.maximum(a, b))
-    return explain(compare, np.column_stack([keys >> 32, keys & 0xFFFFFFFF]), rules)
+    pairs = np.concatenate([*rules.values(), same_letters(evidence), _aliases(compare), proposed]).astype(np.int64)
+    return explain(compare, keyed_pairs(distinct(pair_keys(pairs))), rules)
 
 
 def _aliases(compare: Comparer) -> np.ndarray:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from webmine.evidence import Evidence
+from webmine.evidence.loops import pair_keys
 from webmine.structure.forms.variants import VARIANT, Variant, Variants
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import Quoted
@@ -18,7 +19,7 @@ def with_variants(evidence: Evidence, verdicts: Verdicts, variants: Variants, fo
     if focus is not None:
         pairs = pairs[np.isin(pairs, evidence.inventory.find(focus)).any(axis=1)]
     stems = evidence.inventory.stems
-    kept = verdicts.take(np.flatnonzero(~np.isin(_keys(stems[verdicts.pairs]), _keys(stems[pairs]))))
+    kept = verdicts.take(np.flatnonzero(~np.isin(pair_keys(stems[verdicts.pairs]), pair_keys(stems[pairs]))))
     blank = {name: np.zeros((len(pairs), *column.shape[1:]), column.dtype) for name, column in vars(kept).items()}
     return Verdicts(**{name: np.r_[vars(kept)[name], new] for name, new in (blank | {"pairs": pairs}).items()})
 
@@ -44,11 +45,7 @@ def rule_support(verdicts: Verdicts, variants: Variants) -> Quoted:
 
 
 def _borne_out(verdicts: Verdicts, variants: Variants) -> tuple[np.ndarray, list[Variant]]:
-    borne = {key: v for key, v in zip(_keys(variants.pairs).tolist(), variants.found, strict=True) if v.score}
-    keys = _keys(verdicts.pairs)
+    borne = {key: v for key, v in zip(pair_keys(variants.pairs).tolist(), variants.found, strict=True) if v.score}
+    keys = pair_keys(verdicts.pairs)
     rows = np.flatnonzero(np.isin(keys, np.array([*borne], np.int64)))
     return rows, [borne[key] for key in keys[rows].tolist()]
-
-
-def _keys(pairs: np.ndarray) -> np.ndarray:
-    return pairs.min(axis=1).astype(np.int64) << 32 | pairs.max(axis=1)

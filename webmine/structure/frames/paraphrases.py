@@ -11,6 +11,7 @@ from webmine.structure.frames.pairs import Features, FramePairs
 from webmine.structure.frames.slots import Slots
 from webmine.verdicts import judge
 from webmine.verdicts.support import ranks
+from webmine.verdicts.verdicts import AT_FIRST_SIGHT
 
 SHORTLIST = 20  # candidates of a frame whose head words get a verdict
 MOST_RULES = 8
@@ -120,7 +121,7 @@ def _head_features(slots: Slots, a: np.ndarray, b: np.ndarray) -> Features:
     columns = np.zeros((len(_HEAD_FEATURES), len(a)))
     if len(keys):
         pairs = np.column_stack(np.divmod(keys, 1 << 32))
-        chances = dict(zip(RELATIONS, judge(slots.evidence, pairs).probabilities.T, strict=True))
+        chances = dict(zip(RELATIONS, judge(slots.evidence, pairs, doubt=AT_FIRST_SIGHT).probabilities.T, strict=True))
         verdicts = np.sqrt([chances["equivalent"], chances["opposite"], chances["sibling"]])
         joining = [template.relation in ("sibling", "opposite") for template in slots.evidence.language.templates]
         joined = _hit_counts(slots.evidence, pairs[:, 0], pairs[:, 1], joining)

@@ -3,12 +3,12 @@
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, eye_array
+from scipy.sparse import csr_array
 
 from webmine.evidence import Evidence
 from webmine.evidence import kinds as k
 from webmine.evidence.loops import run_starts
-from webmine.evidence.sparse import rows_of, strongest_of_product, unit_sparse_rows
+from webmine.evidence.sparse import rows_of, strongest, unit_sparse_rows
 from webmine.evidence.vocabulary import PARTICIPLE, PAST
 from webmine.session.frames import frame_text
 from webmine.structure.frames.reading import Frames
@@ -98,8 +98,3 @@ def _usual_wordings(evidence: Evidence, frames: Frames) -> np.ndarray:
     reduced = np.isin(traits.form[first], (PAST, PARTICIPLE)) & (traits.kind[second] == k.PREPOSITION)
     weight = frames.wording_count / np.where(reduced | (traits.kind[first] == k.COMMA), 5, 1)
     return np.lexsort((-weight, frames.wording_frame))[run_starts(frames.wording_frame)]
-
-
-def strongest(matrix: csr_array, most: int) -> csr_array:
-    """The `most` largest entries of each row."""
-    return strongest_of_product(csr_array(eye_array(matrix.shape[0], dtype="f")), matrix, most)

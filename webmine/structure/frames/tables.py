@@ -6,11 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from webmine.evidence.loops import run_starts
-from webmine.evidence.sparse import rows_of, strongest_of_product
+from webmine.evidence.sparse import rows_of, strongest, strongest_of_product
 from webmine.records import RELATIONS
 from webmine.session.frames import longest_word
 from webmine.structure.frames.paraphrases import Rules, find_rules
-from webmine.structure.frames.slots import Slots, strongest
+from webmine.structure.frames.slots import Slots
 from webmine.structure.tables import Quote, Tables
 from webmine.verdicts import Verdicts
 from webmine.verdicts.support import ranks
