@@ -18,7 +18,8 @@ from fitting.wordnet import BROADER, NARROWER, UNCONFIRMED, WordNet
 from webmine.corpus import Index
 from webmine.language import load_language
 from webmine.records import RELATIONS
-from webmine.verdicts.model import FIRST_WEIGHTS, SECOND_WEIGHTS, Model
+from webmine.verdicts.model import FIRST_WEIGHTS, SECOND_WEIGHTS
+from webmine.verdicts.weighing import blend
 
 MOST_EXAMPLES = {"whole corpus": 1_000_000, "small corpora": 40_000, "crawls": 25_000}  # from one text
 BINS = (0.1, 0.2, 0.35, 0.5, 0.7, 1.01)
@@ -35,8 +36,8 @@ confirms. Cells with under 20 pairs are empty. Pairs are weighted as in [fitting
 """
 
 
-def calibration(name: str, model: Model, examples: Examples) -> Iterator[str]:
-    outputs = predict(model, examples)[:, :UNCONFIRMED]
+def calibration(name: str, outputs: np.ndarray, examples: Examples) -> Iterator[str]:
+    outputs = outputs[:, :UNCONFIRMED]
     relation, score = outputs.argmax(axis=1), outputs.max(axis=1)
     right, bins = examples.targets[np.arange(len(score)), relation], np.digitize(score, BINS)
     relation[relation == NARROWER] = BROADER
@@ -66,16 +67,22 @@ def main() -> None:
             print(f"{kind}: {len(evidence):,} terms, {len(lessons[-1].pairs):,} examples", flush=True)
     fit_linking(lessons[-1].evidence)
 
-    _, trial, parts = fit_passes(lessons, reserving=True)
-    aside = defaultdict(list)
-    for lesson, part in zip(lessons, parts, strict=True):
-        aside[lesson.kind].append(part.take(part.reserved))
-    rows = chain.from_iterable(calibration(kind, trial, joined(parts)) for kind, parts in aside.items())
-    CALIBRATION.write_text(REPORT + "".join(rows), encoding="utf-8")
-
     first, second, _ = fit_passes(lessons, reserving=False)
     first.save(FIRST_WEIGHTS)
     second.save(SECOND_WEIGHTS)
+
+    first, second, reconsidered = fit_passes(lessons, reserving=True)
+    aside = defaultdict(list)
+    for lesson, again in zip(lessons, reconsidered, strict=True):
+        examples = lesson.examples.take(again.reserved)
+        aside[lesson.kind].append(
+            (blend(predict(first, examples), predict(second, again.take(again.reserved))), examples)
+        )
+    rows = []
+    for kind, parts in aside.items():
+        outputs, examples = zip(*parts, strict=True)
+        rows += calibration(kind, np.concatenate(outputs), joined(examples))
+    CALIBRATION.write_text(REPORT + "".join(rows), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from webmine.verdicts.features import Features
 NEGATIVES_KEPT = 0.35  # of the candidates that WordNet does not relate; their weight makes up for the rest
 MISSED_WEIGHT = 0.15  # of related pairs that were no candidates, which `verify` may be given all the same
 RANDOM_WEIGHT = 2.0
+LABELLED_WEIGHT = 1.7  # of the opposites that WordNet lacks or the test sets have left, which are few
 
 
 class Examples(NamedTuple):
@@ -86,13 +87,15 @@ def make_examples(
         target = targets(entries[a], entries[b], same and _respelled(keys[a], keys[b]))
         if _misfit(entries[a], entries[b], linked[a], linked[b]) or (target[EQUIVALENT] and _clipped(keys[a], keys[b])):
             target = np.eye(len(target), dtype=np.float32)[UNCONFIRMED]
-        if weight == 1 and pair in opposed and (opposed[pair] or target[OPPOSITE]):
+        candidate = weight == 1
+        if candidate and pair in opposed and (opposed[pair] or target[OPPOSITE]):
             target = np.eye(len(target), dtype=np.float32)[OPPOSITE if opposed[pair] else UNCONFIRMED]
+            weight = LABELLED_WEIGHT if opposed[pair] else weight
         spellings = (frozenset((x, y)) for x in entries[a].bases for y in entries[b].bases)
         free = frozenset((stems[a], stems[b])) not in barred and not any(spelling in gold for spelling in spellings)
-        thinned = target[UNCONFIRMED] == 1 and weight == 1
+        thinned = target[UNCONFIRMED] == 1 and candidate
         if not thinned or random.random() < NEGATIVES_KEPT:
-            rows.append((a, b, free, weight / NEGATIVES_KEPT if thinned else weight, weight == 1, *target))
+            rows.append((a, b, free, weight / NEGATIVES_KEPT if thinned else weight, candidate, *target))
     table = np.array(sorted(rows)).reshape(-1, 13)
     (a, b), free = table[:, :2].astype(np.int64).T, table[:, 2] > 0
     # Test sets hold the best-known pairs. Those that are left stand in for the ones of their relation, frequency

@@ -141,3 +141,12 @@ def test_a_cluster_gives_the_same_export_though_a_worker_dies(cluster, tmp_path)
     with cluster.losing_a_worker():
         webmine.mine(tmp_path / "spread.db", source=tmp_path / "idx", scheduler=cluster.address)
     assert exported(tmp_path / "spread.db") == exported(tmp_path / "local.db")
+
+
+def test_phrases_keep_the_capitals_inside_them(tmp_path):
+    uses = ["We tested the {} again.", "They like {} a lot.", "It needs more {} now."]
+    lines = [use.format(pair) for pair in ("NaOH and KOH", "pH and salinity", "McCoy and O'Hara") for use in uses]
+    (tmp_path / "text.txt").write_text("\n".join([*lines, "SALINITY AND PH", "Salinity and pH matter."]))
+    webmine.mine(tmp_path / "run.db", source=tmp_path / "text.txt")
+    written = {phrase for row in webmine.export(tmp_path / "run.db", all=True, min_score=0) for phrase in row[:2]}
+    assert {"NaOH", "KOH", "pH", "salinity", "McCoy"} <= written

@@ -113,3 +113,12 @@ def test_bad_input_is_refused(cli, session, arguments, cause):
     result = cli("verify", session, *arguments)
     assert result.exit_code != 0
     assert cause in result.stderr
+
+
+def test_templates_that_a_mined_session_cannot_use_are_refused_and_forgotten(cli, session, tmp_path):
+    own = '{ family = "alias", relation = "equivalent", pattern = "X , alias Y", example = "maize, alias corn" }'
+    (tmp_path / "own.toml").write_text(f"templates = [{own}]")
+    result = cli("verify", session, "granite", "rock", "--templates", tmp_path / "own.toml")
+    assert result.exit_code == 1
+    assert "webmine mine" in result.stderr
+    assert cli("replay", session).exit_code == 0

@@ -8,12 +8,12 @@ from webmine.blocking import run
 from webmine.errors import WebmineError
 from webmine.gather.asking import open_asker
 from webmine.gather.budget import Budget
+from webmine.gather.replay import language_for
 from webmine.gather.verify import Verdict, Verification, inferred_pairs
 from webmine.language import read_language_files
 from webmine.progress import Progress, silent
 from webmine.session import Session
 from webmine.session.answers import totals
-from webmine.session.languages import session_language
 from webmine.sources import DEFAULT_OPTIONS, SourceOptions, is_service
 from webmine.sources.local import LocalSource
 from webmine.text import phrase_key
@@ -58,7 +58,7 @@ def verify(
             keys = inferred_pairs(opened, min(limits, default=INFERRED_PAIRS))
         if not keys:
             return Verified()
-        verification = Verification(opened, session_language(opened, definitions), keys, progress)
+        verification = Verification(opened, language_for(opened, definitions), keys, progress)
         spec = source or verification.own_source or opened.setting("source")
         asked, stopped, local = None, "", None
         try:

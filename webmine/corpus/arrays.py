@@ -50,7 +50,7 @@ class Arrays:
         self.path = path
         try:
             with path.open("rb") as file:
-                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+                self._map = data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
         except FileNotFoundError as error:
             raise damaged(path, "is missing") from error
         except ValueError as error:
@@ -74,6 +74,10 @@ class Arrays:
             raise damaged(self.path, "has changed")
         self._unchecked.discard(name)
         return self._arrays[name]
+
+    def release(self) -> None:
+        """Let go of the pages that were read, so that a pass over a large index does not end up holding all of it."""
+        self._map.madvise(mmap.MADV_DONTNEED)
 
     def check_all(self) -> None:
         for name in self._table:

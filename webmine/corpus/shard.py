@@ -43,6 +43,7 @@ class Shard:
         shared[self._words.checked("own")] = self._words.checked("shared")
         word_of_form = np.repeat(shared, np.diff(self._arrays.checked("first_form")))
         tokens = unpack(self._arrays.checked("tokens"), self._bits, self.tokens + self.sentences)
+        self._arrays.release()
         return word_of_form[tokens], self._arrays.checked("form_flags")[tokens]
 
     def match(self, queries: Queries) -> Matches:
@@ -76,7 +77,9 @@ class Shard:
     def quotes(self, sentences: np.ndarray) -> list[Snippet]:
         starts = self._arrays["sentence_starts"]
         with self._reading():
-            return self._quote(starts[sentences], starts[sentences + 1] - 1)
+            quotes = self._quote(starts[sentences], starts[sentences + 1] - 1)
+        self._arrays.release()
+        return quotes
 
     def _own_numbers(self, words: np.ndarray) -> np.ndarray:
         """The index's word numbers as this shard's; 0 for a word that it lacks."""

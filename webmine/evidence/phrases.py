@@ -64,28 +64,32 @@ def _are_phrases(runs: Runs, shaped: np.ndarray, traits: Traits, least: int) -> 
     verbs = np.bincount(traits.stem, np.isin(traits.form, (PAST, GERUND)), len(content)) > 0
     verb = verbs[traits.stem[first]] & (traits.verbal[first] > 0.15) & ~name[first]
 
-    common = closed >= 4 * least
-    holds = glue >= np.where(closed >= 10 * least, 0.75, 1.1) * tight  # Common words make looser ones: power plant.
+    common, frequent = closed >= 4 * least, closed >= 10 * least
+    holds = (
+        glue >= np.where(frequent, 0.75, np.where(common, 0.9, 1.1)) * tight
+    )  # Common words make looser ones: power plant.
     compound = (runs.shape == 0) & (holds | (lengths == 2 * hyphens + 1)) & (closed >= 0.6 * least)
-    bound = (trail >= 0.15) | ((trail >= 0.015) & (glue >= 0.55 * tight))  # The last word belongs with the rest.
+    particle = verb & (traits.kind[last] == k.PREPOSITION) & (trail >= 0.005) & (glue >= 0.65 * tight)  # burn out
+    bound = (trail >= 0.15) | ((trail >= 0.015) & (glue >= 0.55 * tight)) | particle  # The last word belongs here.
     nameless = ~name[words].any(axis=1)
     adverbial = (kinds[:, 0] == k.PREPOSITION) & ~genitive[first] & nameless & (traits.form[last] != GERUND)
     rules = [
         (opens & closes & (lengths == 2), np.maximum(lead, trail) >= 0.1),  # instead of, even though
         (opens & closes & (kinds[:, 0] == k.INDEFINITE), genitive[last] & (lead >= 0.2) & (trail >= 0.5)),  # a lot of
-        (opens & closes, adverbial & (lead >= 0.4) & (trail >= 0.25)),  # in spite of
+        (opens & closes, adverbial & (lead >= np.where(frequent, 0.25, 0.4)) & (trail >= 0.25)),  # in spite of
         (opens & ~adverbial, nameless & (lengths == 2) & (lead >= 0.3) & (closed >= 100 * least)),  # of course
         (opens, common & (lead >= np.where(lengths > 2, 0.35, 0.02))),  # by accident, on the other hand
         (closes & (lengths == 2), bound & nameless),  # due to, give up
         (closes, verb & bound & nameless & (glue >= 0.6 * tight)),  # take part in
         (verb, nameless & (glue >= 1.2 * tight)),  # take place, come into effect
+        ((lengths == 2) & (traits.verbal[last] < 0.5), nameless & (glue >= 1.1 * tight)),  # identical twin
     ]
     # Otherwise: bird of prey, Parkinson's disease, Newcastle upon Tyne
     tied = (genitive[words] | (kinds == k.POSSESSIVE)).any(axis=1) | (name[first] & name[last])
     by_type = np.select([case for case, _ in rules], [test for _, test in rules], tied & (glue >= 1.1 * tight))
     unfinished = ~closes & opens & (lengths > 2) & (traits.modifying[last] > 0.55)  # in the early
     linking = shaped & by_type & ~unfinished & (glue >= 0.4 * tight) & (extended < 0.7) & (closed >= 0.55 * total)
-    recurs = (closed >= 0.3 * total) & (lengths - 2 * hyphens <= MAX_WORDS)
+    recurs = (closed >= np.where(common & (extended < 0.5), 0.15, 0.3) * total) & (lengths - 2 * hyphens <= MAX_WORDS)
     return recurs & (compound | (linking & (closed >= max(3, 1.5 * least))))
 
 

@@ -9,6 +9,7 @@ from webmine.evidence import Evidence, Text
 from webmine.evidence.loops import distinct
 from webmine.evidence.sparse import rows_of
 from webmine.records import RELATIONS
+from webmine.session.casing import spellings
 from webmine.session.excerpts import shorten
 from webmine.session.file import Session
 from webmine.verdicts import STATUSES, Verdicts
@@ -41,7 +42,7 @@ def store_results(
     terms = distinct(verdicts.pairs.ravel())
     keys = np.empty(len(evidence), object)
     keys[terms] = [evidence.inventory.key(term) for term in terms.tolist()]
-    insert = partial(_insert, session)
+    insert, (hits, template_quotes) = partial(_insert, session), template_support(evidence, verdicts)
     with session.db.atomic():
         if replace:
             for table in (*PAIR_TABLES, "phrases", "contexts", "templates"):
@@ -51,7 +52,10 @@ def store_results(
         )
         new = terms if replace else terms[~_held(session, keys[terms])]
         insert("contexts", _context_rows(evidence, new, keys))
-        insert("phrases", sorted(_phrase_rows(evidence, new, keys)))
+        verdict, *support, quotes = _support([template_quotes, *quoted, context_support(evidence, verdicts)], quote_ids)
+        quotes = shorten(session, evidence, quotes, verdicts.pairs[verdict])
+        spelled = spellings(session, evidence, new, verdicts.pairs[verdict], quotes)
+        insert("phrases", sorted(_phrase_rows(evidence, new, keys, spelled)))
         written = np.ones(len(verdicts), bool) if replace else _make_way(session, keys[verdicts.pairs], verdicts)
 
         # B-trees fill several times faster in key order.
@@ -73,11 +77,9 @@ def store_results(
         insert(
             "verdicts", pair_rows(np.arange(len(verdicts)), relations, verdicts.score.astype(float).round(4), statuses)
         )
-        hits, by_template = template_support(evidence, verdicts)
         patterns = np.array([template.pattern for template in evidence.language.templates], object)
         insert("hits", pair_rows(hits.verdict, patterns[hits.template], hits.swapped, hits.count))
-        verdict, *support, quotes = _support([by_template, *quoted, context_support(evidence, verdicts)], quote_ids)
-        insert("support", pair_rows(verdict, *support, shorten(session, evidence, quotes, verdicts.pairs[verdict])))
+        insert("support", pair_rows(verdict, *support, quotes))
 
 
 def _insert(session: Session, table: str, rows: Iterable[Sequence[object]]) -> None:
@@ -116,14 +118,16 @@ def _support(parts: Sequence[Quoted], quote_ids: QuoteIds) -> tuple[np.ndarray, 
     return verdict[rows], ranks(verdict[rows]), kind[rows], label[rows], quote[rows]
 
 
-def _phrase_rows(evidence: Evidence, terms: np.ndarray, keys: np.ndarray) -> Iterable[tuple[str, str, str, int]]:
+def _phrase_rows(
+    evidence: Evidence, terms: np.ndarray, keys: np.ndarray, spelled: Sequence[str]
+) -> Iterable[tuple[str, str, str, int]]:
     """Each term, and with a count of 0 the inflections that were counted with it."""
     inventory = evidence.inventory
-    for term, stem, count in zip(
-        terms.tolist(), inventory.stems[terms].tolist(), evidence.counts[terms].tolist(), strict=True
+    for term, text, stem, count in zip(
+        terms.tolist(), spelled, inventory.stems[terms].tolist(), evidence.counts[terms].tolist(), strict=True
     ):
         lemma = keys[stem] or inventory.key(stem)
-        yield keys[term], evidence.spelling(term), lemma, count
+        yield keys[term], text, lemma, count
         for form in inventory.inflections(term):
             yield form, form, lemma, 0
 

@@ -17,6 +17,7 @@ from webmine.verdicts.linking import Linking, linking_terms
 from webmine.verdicts.model import FIRST_WEIGHTS, REVERSED, SECOND_WEIGHTS, Model, load_model
 
 EQUIVALENT, OPPOSITE, UNCONFIRMED = map(RELATIONS.index, ("equivalent", "opposite", "unconfirmed"))
+SECOND_SHARE = 0.7
 _BLOCK = 1_024
 
 
@@ -38,7 +39,8 @@ def weigh(evidence: Evidence, pairs: np.ndarray, doubt: float, progress: Progres
         def reconsider(a: np.ndarray, b: np.ndarray) -> np.ndarray:
             return second(*consensus.added_to(features(a, b), a, b))
 
-        outputs[likely] = _by_blocks(reconsider, ordered[likely], partial(progress, "Judging pairs again"))
+        again = _by_blocks(reconsider, ordered[likely], partial(progress, "Judging pairs again"))
+        outputs[likely] = blend(outputs[likely], again)
     if len(linked := rows[linking_terms(evidence)[ordered[rows]].any(axis=1)]):
         _set_equivalence(outputs, linked, _by_blocks(Linking(features), ordered[linked], partial(silent, "")))
 
@@ -46,6 +48,11 @@ def weigh(evidence: Evidence, pairs: np.ndarray, doubt: float, progress: Progres
     turned = np.flatnonzero(pairs[:, 0] > pairs[:, 1])
     outputs[turned] = outputs[turned][:, REVERSED]
     return outputs
+
+
+def blend(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The two passes err apart, so their mean beats either."""
+    return first + SECOND_SHARE * (second - first)
 
 
 def surroundings(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
