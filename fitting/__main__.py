@@ -29,7 +29,8 @@ REPORT = """\
 
 Written by `python -m fitting`, from a model that was fitted without the reserved terms. Each cell takes the candidate
 pairs that have a reserved term and a score in that range, and gives their mean score, then the share that WordNet
-confirms. Cells with under 20 pairs are empty. Pairs are weighted as in [fitting](../docs/model.md#fitting-it-again).
+or a label confirms. Cells with under 20 pairs are empty. Pairs are weighted as in
+[fitting](../docs/model.md#fitting-it-again).
 
 | Evidence | Relation | 0.1 to 0.2 | 0.2 to 0.35 | 0.35 to 0.5 | 0.5 to 0.7 | 0.7 to 1 |
 |---|---|---|---|---|---|---|

@@ -11,7 +11,8 @@ from webmine.language import load_language
 from webmine.readers import read_documents
 from webmine.records import RELATIONS, Snippet
 from webmine.verdicts import STATUSES, judge, propose
-from webmine.verdicts.linking import linking_terms
+from webmine.verdicts.consensus import TIED_BY, Consensus
+from webmine.verdicts.linking import derived_pairs, linking_terms
 from webmine.verdicts.model import REVERSED
 
 ENGLISH = load_language()
@@ -53,6 +54,36 @@ def test_phrases_of_function_words_are_told_from_others(evidence):
     pairs = evidence.inventory.find(["instead of", "rather than", "instead of", "olive oil"]).reshape(2, 2)
     near, far = judge(evidence, pairs).probabilities[:, RELATIONS.index("equivalent")]
     assert near > 10 * far
+
+
+def test_a_phrase_is_paired_with_its_adverb():
+    uses = [
+        "She broke the {} vase {}.",
+        "He dropped the {} cup {}.",
+        "They found the {} key {}.",
+        "I hit a {} nail {}.",
+    ]
+    ways = ("by accident", "accidentally", "in an accident")
+    text = " ".join(use.format(kind, way) for use in uses for kind in ("old", "new", "red") for way in ways)
+    evidence = read_evidence(Sample([Snippet(text)]), ENGLISH, wanted=["by accident"])
+    assert np.column_stack(derived_pairs(evidence)).tolist() == [evidence.inventory.find(ways[:2]).tolist()]
+    assert sorted(evidence.inventory.find(ways[:2]).tolist()) in propose(evidence).tolist()
+
+
+def test_a_verdict_does_not_depend_on_what_is_judged_with_it(evidence):
+    pairs = propose(evidence)
+    together = judge(evidence, pairs).probabilities[::500]
+    alone = [judge(evidence, pair[None]).probabilities[0] for pair in pairs[::500]]
+    assert np.allclose(together, alone, atol=1e-4)
+
+
+def test_consensus_follows_a_sibling_to_its_category():
+    stoat, weasel, mammal, tool = range(4)
+    first = np.eye(len(RELATIONS), dtype="f")[[RELATIONS.index("sibling"), RELATIONS.index("broader")]]
+    consensus = Consensus(4, np.array([[stoat, weasel], [weasel, mammal]]), first)
+    _, forward, _ = consensus.added_to([np.zeros((2, 0))] * 3, np.array([stoat, stoat]), np.array([mammal, tool]))
+    paths = forward[:, : len(TIED_BY) ** 2].reshape(2, len(TIED_BY), len(TIED_BY))
+    assert np.argwhere(paths).tolist() == [[0, TIED_BY.index("sibling"), TIED_BY.index("narrower")]]
 
 
 def test_unrelated_words_are_unconfirmed(evidence):
