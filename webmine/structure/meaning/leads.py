@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from webmine.evidence import Evidence
+from webmine.evidence.loops import pair_keys
 from webmine.records import RELATIONS
-from webmine.structure.forms.verdicts import _keys as pair_keys
 from webmine.structure.meaning.classes import LEAST_UNDER
 from webmine.structure.meaning.graph import BROADER, SIBLING, graph_of
 from webmine.verdicts import Verdicts, judge
 from webmine.verdicts.support import best_shared_frames
-from webmine.verdicts.verdicts import UNCONFIRMED, supporting_hits
+from webmine.verdicts.verdicts import AT_FIRST_SIGHT, UNCONFIRMED, supporting_hits
 
 FAINTEST = 0.005
 
@@ -23,7 +23,9 @@ def with_leads(evidence: Evidence, verdicts: Verdicts, leads: np.ndarray, focus:
         leads = np.r_[leads[np.isin(leads[:, 0], visited)], _class_leads(evidence, verdicts, visited)]
     stems = evidence.inventory.stems
     keys, firsts = np.unique(pair_keys(stems[leads]), return_index=True)
-    new = judge(evidence, leads[firsts[~np.isin(keys, pair_keys(stems[verdicts.pairs]))]], least=FAINTEST)
+    new = judge(
+        evidence, leads[firsts[~np.isin(keys, pair_keys(stems[verdicts.pairs]))]], least=FAINTEST, doubt=AT_FIRST_SIGHT
+    )
     quotable = best_shared_frames(evidence, new.pairs)[:, 0] >= 0
     owner, _, _, bearing = supporting_hits(evidence, new.pairs, new.relation)
     quotable[owner[bearing > 0]] = True

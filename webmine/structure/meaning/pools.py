@@ -9,8 +9,7 @@ from scipy.sparse import csr_array
 
 from webmine.evidence import Evidence
 from webmine.evidence.links import GROUPS, template_groups
-from webmine.evidence.links import _informative as informative
-from webmine.structure.frames.slots import strongest
+from webmine.evidence.sparse import informative, square_matrix, strongest
 from webmine.structure.meaning.graph import Graph
 from webmine.structure.usage import heads_of
 
@@ -32,7 +31,7 @@ def pools_of(evidence: Evidence, graph: Graph) -> csr_array:
 
     head = heads_of(evidence)
     compounds = np.flatnonzero((head >= 0) & divided[head])
-    built = strongest(_matrix(seen[compounds], head[compounds], compounds, len(evidence)), MOST_COMPOUNDS) > 0
+    built = strongest(square_matrix(seen[compounds], head[compounds], compounds, len(evidence)), MOST_COMPOUNDS) > 0
 
     return csr_array(0.5 * _tied(evidence, divided).sqrt() + 3 * judged + built, dtype=np.float32)
 
@@ -42,11 +41,7 @@ def _tied(evidence: Evidence, divided: np.ndarray) -> csr_array:
     hits, stems = evidence.reading.hits, evidence.inventory.stems
     group = template_groups(evidence.language)[hits.template]
     hits = hits.take((group >= 0) & (group <= GROUPS.index("opposite")))
-    counts = _matrix(hits.count * np.where(hits.whole, 1, PARTIAL), hits.x, hits.y, len(evidence))
+    counts = square_matrix(hits.count * np.where(hits.whole, 1, PARTIAL), hits.x, hits.y, len(evidence))
     tied = informative(csr_array(counts + counts.T)).tocoo()
     kept = divided[tied.row] & (evidence.seen[tied.col] >= LEAST_SEEN) & (stems[tied.row] != stems[tied.col])
-    return strongest(_matrix(tied.data[kept], tied.row[kept], tied.col[kept], len(evidence)), MOST_TIED)
-
-
-def _matrix(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, size: int) -> csr_array:
-    return csr_array((values.astype(np.float32), (rows.astype(np.int32), columns.astype(np.int32))), (size, size))
+    return strongest(square_matrix(tied.data[kept], tied.row[kept], tied.col[kept], len(evidence)), MOST_TIED)
