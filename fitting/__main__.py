@@ -21,7 +21,7 @@ from webmine.records import RELATIONS
 from webmine.verdicts.model import FIRST_WEIGHTS, SECOND_WEIGHTS
 from webmine.verdicts.weighing import blend
 
-MOST_EXAMPLES = {"whole corpus": 1_000_000, "small corpora": 40_000, "crawls": 25_000}  # from one text
+MOST_EXAMPLES = {"whole corpus": 1_000_000, "small corpora": 40_000, "crawls": 25_000, "handfuls": 200}  # from one text
 BINS = (0.1, 0.2, 0.35, 0.5, 0.7, 1.01)
 CALIBRATION = Path(__file__).parent.parent / "results" / "calibration.md"
 REPORT = """\
@@ -60,13 +60,18 @@ def main() -> None:
 
     language, index = load_language(), Index(arguments.index)
     wordnet, gold = WordNet(arguments.wordnet, language), gold_pairs(arguments.gold)
-    lessons = []
+    lessons, whole = [], texts.whole(index, language)
+    fit_linking(whole)
     with TemporaryDirectory() as folder:
-        crawls = texts.crawls(index, arguments.index, arguments.crawl or Path(folder, "crawl.db"), language, wordnet)
-        for kind, evidence in chain(crawls, texts.parts(index, language), texts.whole(index, language)):
-            lessons.append(Lesson(kind, evidence, *make_examples(evidence, wordnet, gold, MOST_EXAMPLES[kind])))
-            print(f"{kind}: {len(evidence):,} terms, {len(lessons[-1].pairs):,} examples", flush=True)
-    fit_linking(lessons[-1].evidence)
+        for kind, evidence in chain(
+            [("whole corpus", whole)],
+            texts.parts(index, language),
+            texts.crawls(index, arguments.index, arguments.crawl or Path(folder, "crawl.db"), language, wordnet),
+            texts.handfuls(index, whole, wordnet),
+        ):
+            if made := make_examples(evidence, wordnet, gold, MOST_EXAMPLES[kind]):
+                lessons.append(Lesson(kind, evidence, *made))
+    print(f"{sum(len(lesson.pairs) for lesson in lessons):,} examples from {len(lessons):,} texts", flush=True)
 
     first, second, _ = fit_passes(lessons, reserving=False)
     first.save(FIRST_WEIGHTS)
@@ -76,6 +81,8 @@ def main() -> None:
     aside = defaultdict(list)
     for lesson, again in zip(lessons, reconsidered, strict=True):
         examples = lesson.examples.take(again.reserved)
+        if not len(examples.weight):
+            continue
         aside[lesson.kind].append(
             (blend(predict(first, examples), predict(second, again.take(again.reserved))), examples)
         )

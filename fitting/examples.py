@@ -1,8 +1,10 @@
 """Pairs to fit on: features from a text's Evidence, targets from WordNet."""
 
 import csv
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from fitting.wordnet import EQUIVALENT, OPPOSITE, UNCONFIRMED, Entry, WordNet, h
 from webmine.evidence import Evidence
 from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
 from webmine.evidence.links import GROUPS, template_groups
+from webmine.text import tokenize
 from webmine.verdicts import propose
 from webmine.verdicts.features import Features
 
@@ -39,7 +42,7 @@ def joined(parts: Sequence[Examples]) -> Examples:
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def gold_pairs(folder: Path) -> set[frozenset[str]]:
+def gold_pairs(folder: Path) -> frozenset[frozenset[str]]:
     """The pairs in every table of a folder of test sets."""
     pairs = set()
     for path in folder.glob("*.tsv"):
@@ -48,21 +51,23 @@ def gold_pairs(folder: Path) -> set[frozenset[str]]:
                 for columns in ("word1", "word2"), ("phrase1", "phrase2"), ("premise_pred", "hypothesis_pred"):
                     if columns[0] in row:
                         pairs.add(frozenset(row[column].lower() for column in columns))
-    return pairs
+    return frozenset(pairs)
 
 
 def make_examples(
-    evidence: Evidence, wordnet: WordNet, gold: Collection[frozenset[str]], most: int
-) -> tuple[np.ndarray, Examples]:
-    """Rows of two terms, and their examples."""
+    evidence: Evidence, wordnet: WordNet, gold: frozenset[frozenset[str]], most: int
+) -> tuple[np.ndarray, Examples] | None:
+    """Rows of two terms and their examples, if there are any."""
     random = np.random.default_rng(0)
     keys = [evidence.inventory.key(term) for term in range(len(evidence))]
     named = evidence.named.tolist()
     entries = [None if held_out(key) else wordnet.entry(key, name) for key, name in zip(keys, named, strict=True)]
     usable = np.array([entry is not None and not any(map(held_out, entry.bases)) for entry in entries])
     usable &= evidence.seen > 0
+    if not usable.any():
+        return None
     terms = {keys[term]: term for term in np.flatnonzero(usable).tolist()}
-    gold_terms = [sorted(pair) for pair in gold if len(pair) == 2 and not any(map(held_out, pair))]
+    gold_terms = [pair for word in evidence.vocabulary.words for pair in _by_first_word(gold).get(word, ())]
     found = evidence.inventory.stems[evidence.inventory.find(phrase for pair in gold_terms for phrase in pair)]
     barred, stems = set(map(frozenset, found.reshape(-1, 2).tolist())), evidence.inventory.stems.tolist()
 
@@ -98,6 +103,8 @@ def make_examples(
             rows.append((a, b, free, weight / NEGATIVES_KEPT if thinned else weight, candidate, *target))
     table = np.array(sorted(rows)).reshape(-1, 13)
     (a, b), free = table[:, :2].astype(np.int64).T, table[:, 2] > 0
+    if not free.any():
+        return None
     # Test sets hold the best-known pairs. Those that are left stand in for the ones of their relation, frequency
     # and contrast hits.
     frequency = np.log10(np.minimum(evidence.seen[a], evidence.seen[b])).astype(int).clip(0, 3)
@@ -115,6 +122,16 @@ def make_examples(
         kept_aside[a] | kept_aside[b],
         table[:, 3] > 0,
     )
+
+
+@cache
+def _by_first_word(gold: frozenset[frozenset[str]]) -> dict[str, list[list[str]]]:
+    """The pairs that have no held-out term, so that a small text need look for only a few."""
+    pairs = defaultdict(list)
+    for pair in map(sorted, gold):
+        if len(pair) == 2 and not any(map(held_out, pair)):
+            pairs["".join(tokenize(pair[0])[:1])].append(pair)
+    return pairs
 
 
 def _contrasted(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -28,11 +28,9 @@ BLOCK_SNIPPETS = 3_000_000  # The visits that are read as one text bring about t
 
 def language_for(session: Session, definitions: Sequence[dict]) -> Language:
     """The session's language, with any new `definitions` remembered, unless its mined Evidence rules them out."""
-    with session.db.atomic():
-        language, mined = session_language(session, definitions), StoredEvidence(session, "mine")
-        if mined.finished and mined.language.definition != language.definition:
-            raise WebmineError(f"{session.path} was mined with other templates. Run `webmine mine` with these first.")
-    return language
+    if definitions and definitions != session.setting("languages", []) and StoredEvidence(session, "mine").finished:
+        raise WebmineError(f"{session.path} was mined with other templates. Run `webmine mine` with these first.")
+    return session_language(session, definitions)
 
 
 def is_up_to_date(session: Session, language: Language) -> bool:
