@@ -15,7 +15,7 @@ def fit_linking(evidence: Evidence) -> None:
     pairs, truth = labelled_pairs(evidence, "linking")
     inputs = Linking(Features(evidence, pairs)).inputs(*pairs.T)
     mean, scale = inputs.mean(axis=0), 1 / (inputs.std(axis=0) + 0.05)
-    mean[-1], scale[-1] = 0, 5  # The constant is barely penalised.
+    mean[-3:], scale[-3:] = 0, (30, 10, 5)  # The columns of derived pairs, and the constant, are barely penalised.
     standard, weights = (inputs - mean) * scale, np.zeros(inputs.shape[1])
     for _ in range(10):
         chance = 1 / (1 + np.exp(-standard @ weights))

@@ -41,6 +41,7 @@ PHRASE_LISTS = (
     "denials",
     "relatives",
     "adverbial",
+    "manner",
 )
 MAX_TEMPLATES = 2_000
 MAX_FILE_BYTES = 10_000_000
@@ -66,7 +67,7 @@ class Language:
             lists.__getitem__, PHRASE_LISTS[:5]
         )
         self.copulas, self.denials, self.relatives = lists["copulas"], lists["denials"], lists["relatives"]
-        self.adverbial = tuple(lists["adverbial"])
+        self.adverbial, self.manner = tuple(lists["adverbial"]), lists["manner"]
         if bad := [shape for shape in self.shapes if not re.fullmatch("[WPDASC']{2,5}", shape)]:
             raise WebmineError(f"the shape {bad[0]} must be two to five of the letters W, P, D, A, S, C and '")
         try:

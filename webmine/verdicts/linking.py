@@ -14,10 +14,16 @@ from webmine.verdicts.features import Features
 from webmine.verdicts.model import WEIGHTS
 
 LINKING_WEIGHTS = WEIGHTS / "linking.npy"
+DERIVED_LIKENESS = 0.7  # about the usual sum of a derived pair's two cosines
 
 
 def linking_terms(evidence: Evidence) -> np.ndarray:
-    kinds, starts, ends = _kinds(evidence)
+    inventory = evidence.inventory
+    kinds, starts, ends = (
+        evidence.vocabulary.traits.kind[inventory.tokens],
+        inventory.offsets[:-1],
+        inventory.offsets[1:],
+    )
     function = (kinds >= k.DEFINITE) & (kinds < k.NUMERAL)
     hyphenated = np.add.reduceat(np.r_[kinds == k.HYPHEN, 0], starts) > 0
     return (function[starts] | function[ends - 1]) & (ends - starts > 1) & ~hyphenated & ~evidence.named
@@ -25,9 +31,10 @@ def linking_terms(evidence: Evidence) -> np.ndarray:
 
 def derived_pairs(evidence: Evidence) -> tuple[np.ndarray, np.ndarray]:
     """Phrases of a preposition and a word, each with an adverb that is akin to the word: by accident, accidentally."""
-    kinds, starts, ends = _kinds(evidence)
-    words = evidence.spellings.terms[ends - 1]
-    phrases = np.flatnonzero((ends - starts == 2) & (kinds[starts] == k.PREPOSITION) & (words >= 0) & ~evidence.named)
+    inventory, manner = evidence.inventory, evidence.vocabulary.translate([*evidence.language.manner])
+    starts, words = inventory.offsets[:-1], evidence.spellings.terms[inventory.offsets[1:] - 1]
+    short = (np.diff(inventory.offsets) == 2) & np.isin(inventory.tokens[starts], manner)
+    phrases = np.flatnonzero(short & (words >= 0) & ~evidence.named)
     ties = evidence.links.ties[words[phrases]]
     partners, channels = np.divmod(ties.indices, CHANNELS)
     akin = np.flatnonzero(channels == DIRECT.index("kin"))
@@ -44,21 +51,16 @@ class Linking:
 
     def inputs(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """The features in a form that is the same both ways round, with a constant at the end. An adverb stands
-        elsewhere in a sentence than its phrase does, so derived pairs have three columns of their own instead."""
+        elsewhere in a sentence than its phrase does, so derived pairs have two columns of their own instead."""
         shared, forward, backward = self.features(a, b)
         derived, ones = np.isin(pair_keys(np.column_stack([a, b])), self.derived)[:, None], np.ones((len(a), 1), "f")
         usual = np.hstack([shared, forward + backward, np.abs(forward - backward)])
-        return np.hstack([usual * ~derived, np.hstack([10 * shared[:, :2], ones]) * derived, ones])
+        own = np.hstack([shared[:, :2].sum(axis=1, keepdims=True) - DERIVED_LIKENESS, ones])
+        return np.hstack([usual * ~derived, own * derived, ones])
 
     def __call__(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """The fitted probability, squared to come near the scale of the other scores, which WordNet's gaps lower."""
         return ((1 + np.tanh(self.inputs(a, b) @ _weights() / 2)) / 2) ** 2
-
-
-def _kinds(evidence: Evidence) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The kinds of all the terms' words, and where each term starts and ends among them."""
-    inventory = evidence.inventory
-    return evidence.vocabulary.traits.kind[inventory.tokens], inventory.offsets[:-1], inventory.offsets[1:]
 
 
 @cache
