@@ -22,6 +22,7 @@ from webmine.structure.meaning.clusters import Clusters
 from webmine.structure.meaning.graph import graph_of
 from webmine.structure.meaning.senses import clustered_pools, clusters_apart
 from webmine.verdicts import findings, judge, propose
+from webmine.verdicts.selection import DOUBT, FAINT
 
 LABELS = Path(__file__).with_suffix(".tsv")
 WEIGHT = 2  # of a label, against the penalty
@@ -54,7 +55,7 @@ def main() -> None:
     parser.add_argument("session")
     with Session(parser.parse_args().session) as session:
         evidence = load_evidence(session)
-    verdicts = findings(evidence, judge(evidence, propose(evidence)), None)
+    verdicts = findings(evidence, judge(evidence, propose(evidence), least=FAINT, doubt=DOUBT), None)
     print_fit(evidence, *clustered_pools(evidence, graph_of(verdicts, len(evidence))))
 
 

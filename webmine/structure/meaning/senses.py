@@ -19,15 +19,15 @@ SAME_LIKENESS, SAME_LINKED = 0.33, 0.4  # From either of these, a cluster is par
 LEADS = 10  # for each sense but the first
 
 # A logistic regression on whether a cluster that stands apart is a sense, from `python -m fitting.senses`.
-BIAS = -7.37
+BIAS = -7.43
 WEIGHTS = {
-    "weight": 2.51,
-    "members": -1.60,
-    "likeness": -11.95,
-    "compounds": 1.36,
-    "habits": 8.32,
-    "named": 2.21,
-    "verbal": -1.91,
+    "weight": 1.76,
+    "members": -0.96,
+    "likeness": -12.75,
+    "compounds": 1.30,
+    "habits": 9.08,
+    "named": 2.08,
+    "verbal": -1.39,
 }
 
 
