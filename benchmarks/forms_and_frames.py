@@ -18,6 +18,7 @@ from webmine.structure.frames.paraphrases import LEAST_SCORE
 
 ROOT = Path(__file__).parent.parent
 VARIANTS, FRAMES, COMMON, TOP = 100, 40, 200, 5
+SURE = 0.5
 
 REPORT = """# Word forms and frames
 
@@ -28,6 +29,7 @@ From `benchmarks/forms_and_frames.py`, on a session mined from the whole corpus.
 | [Variants](variants_sample.tsv) | {variants_right} of {variants} | {variants_share:.0%} | 95% |
 | [The top five places of 40 frames](frame_rules_sample.tsv) | {rules_right} of 200 | {strict_share:.0%} | 70% |
 | The rules that are listed in those places | {rules_right} of {rules} | {rules_share:.0%} | |
+| Those of them with a score of {sure_score} | {sure_right} of {sure} | {sure_share:.0%} | |
 
 The variants are drawn from the {exported:,} `variant` rows of the default export. One is right if the two are spellings
 or inflections of one word or name, or if one abbreviates the other in some field.
@@ -35,7 +37,7 @@ or inflections of one word or name, or if one abbreviates the other in some fiel
 The frames are drawn from the 200 commonest with two slots, without those that the weights were fitted on. A rule is
 right if, with typical fillers, one frame follows from the other and says nearly the same; related events, such as
 competing and winning, are wrong. Only rules with a score of {least} are listed: {full} frames have five, and {none}
-have none. An empty place counts as wrong.
+none. An empty place counts as wrong.
 """
 
 
@@ -56,13 +58,13 @@ def read(path: Path) -> list[list[str]]:
         return list(csv.reader(file, dialect="excel-tab"))[1:]
 
 
-def draw_frames(session: Session) -> list[list[tuple[str, str]]]:
+def draw_frames(session: Session) -> list[list[tuple[str, str, str]]]:
     fitted = (find_frame(session, frame) for frame in {row[0] for row in read(ROOT / "fitting" / "frame_rules.tsv")})
     seen = {frame.frame for frame in fitted if frame}
     query = "SELECT frame FROM frames WHERE slots = 2 ORDER BY count DESC, frame LIMIT ?"
     common = sorted(frame for (frame,) in session.db.execute(query, [COMMON]) if frame not in seen)
     drawn = (find_frame(session, frame) for frame in sorted(random.Random(0).sample(common, FRAMES)))
-    return [[(frame.frame, rule.alternative) for rule in frame.rules[:TOP]] for frame in drawn]
+    return [[(frame.frame, rule.alternative, f"{rule.score:.2f}") for rule in frame.rules[:TOP]] for frame in drawn]
 
 
 def main() -> None:
@@ -73,7 +75,9 @@ def main() -> None:
     variants = labels("variants_sample.tsv", ["phrase", "alternative"], random.Random(0).sample(exported, VARIANTS))
     with Session(path) as session:
         frames = draw_frames(session)
-    rules = labels("frame_rules_sample.tsv", ["frame", "alternative"], [rule for frame in frames for rule in frame])
+    listed = [rule for frame in frames for rule in frame]
+    rules = labels("frame_rules_sample.tsv", ["frame", "alternative", "score"], listed)
+    sure = [label for rule, label in zip(listed, rules, strict=True) if float(rule[2]) >= SURE]
     if missing := (variants + rules).count(""):
         raise SystemExit(f"{missing} rows in results/*_sample.tsv need a label.")
     report = REPORT.format(
@@ -85,6 +89,10 @@ def main() -> None:
         rules_right=rules.count("right"),
         rules_share=rules.count("right") / len(rules),
         strict_share=rules.count("right") / (FRAMES * TOP),
+        sure_score=SURE,
+        sure=len(sure),
+        sure_right=sure.count("right"),
+        sure_share=sure.count("right") / len(sure),
         least=LEAST_SCORE,
         full=sum(len(frame) == TOP for frame in frames),
         none=frames.count([]),
