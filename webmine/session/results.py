@@ -7,7 +7,6 @@ import numpy as np
 
 from webmine.evidence import Evidence, Text
 from webmine.evidence.loops import distinct
-from webmine.evidence.sparse import rows_of
 from webmine.records import RELATIONS
 from webmine.session.casing import spellings
 from webmine.session.excerpts import shorten
@@ -18,6 +17,7 @@ from webmine.verdicts.support import Quoted, context_support, frame_words, ranks
 QuoteIds = Callable[[np.ndarray], np.ndarray]  # distinct sentence numbers -> ids in `quotes`, or -1
 
 PAIR_TABLES = ("verdicts", "hits", "support")
+CACHE_KB = 1 << 17  # enough for the indexes of a million verdicts, which do not fill in order
 CONTEXTS = 5  # stored for a phrase: so many on its left, on its right, and around it
 
 
@@ -42,9 +42,13 @@ def store_results(
     terms = distinct(verdicts.pairs.ravel())
     keys = np.empty(len(evidence), object)
     keys[terms] = [evidence.inventory.key(term) for term in terms.tolist()]
+    terms = np.array(sorted(terms.tolist(), key=keys.__getitem__), np.int64)  # B-trees fill far faster in key order.
+    place = np.zeros(len(evidence), np.int64)
+    place[terms] = np.arange(len(terms))
     insert, (hits, template_quotes) = partial(_insert, session), template_support(evidence, verdicts)
     with session.db.atomic():
         if replace:
+            session.db.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             for table in (*PAIR_TABLES, "phrases", "contexts", "templates"):
                 session.db.execute(f"DELETE FROM {table}")
         insert(
@@ -58,9 +62,6 @@ def store_results(
         insert("phrases", sorted(_phrase_rows(evidence, new, keys, spelled)))
         written = np.ones(len(verdicts), bool) if replace else _make_way(session, keys[verdicts.pairs], verdicts)
 
-        # B-trees fill several times faster in key order.
-        place = np.zeros(len(evidence), np.int64)
-        place[sorted(terms.tolist(), key=keys.__getitem__)] = np.arange(len(terms))
         order = np.argsort(place[verdicts.pairs[:, 0]] << 32 | place[verdicts.pairs[:, 1]], kind="stable")
         position = np.where(written, np.argsort(order), -1)
 
@@ -133,12 +134,16 @@ def _phrase_rows(
 
 
 def _context_rows(evidence: Evidence, terms: np.ndarray, keys: np.ndarray) -> Iterable[tuple[str, str, str, int]]:
+    """In the order of the terms."""
     frames = evidence.reading.frames
-    owner, chosen = rows_of(frames.weights), np.zeros(len(evidence), bool)
-    chosen[terms] = True
-    entries = np.flatnonzero(chosen[owner] & (frames.counts > (len(evidence) > 20_000)))
-    group = owner[entries].astype(np.int64) << 2 | np.minimum(frames.weights.indices[entries] >> frames.bits, 2)
+    starts, ends = frames.weights.indptr[terms], frames.weights.indptr[terms + 1]
+    owner = np.repeat(np.arange(len(terms), dtype=np.int32), ends - starts)
+    entries = np.arange(len(owner), dtype=np.int32) + (ends - np.cumsum(ends - starts, dtype=np.int32))[owner]
+    recurring = frames.counts[entries] > (len(evidence) > 20_000)
+    owner, entries = owner[recurring], entries[recurring]
+    group = owner.astype(np.int64) << 2 | np.minimum(frames.weights.indices[entries] >> frames.bits, 2)
     order = np.argsort(group << 32 | (1 << 31) - frames.weights.data[entries].view(np.int32).astype(np.int64))
-    entries = entries[order][ranks(group[order]) < CONTEXTS]
-    rows = zip(keys[owner[entries]], frame_words(evidence, entries), frames.counts[entries].tolist(), strict=True)
-    return sorted((key, before, after, count) for key, (before, after), count in rows if before or after)
+    best = order[ranks(group[order]) < CONTEXTS]
+    before, after = frame_words(evidence, entries[best])
+    columns = keys[terms[owner[best]]], before, after, frames.counts[entries[best]]
+    return zip(*(column[(before != "") | (after != "")].tolist() for column in columns), strict=True)

@@ -37,32 +37,26 @@ class Features:
     """The one feature function. What it needs of each term is worked out once, for the terms of the `pairs` alone."""
 
     def __init__(self, evidence: Evidence, pairs: np.ndarray) -> None:
-        self.evidence, self.spellings, self.cores = evidence, evidence.spellings, cores(evidence.spellings)
+        self.evidence, self.cores, spelled = evidence, cores(evidence.spellings), evidence.spellings
         reading, likeness, links = evidence.reading, evidence.likeness, evidence.links
         used = np.bincount(pairs.ravel(), minlength=len(evidence)) > 0
-        words = self.spellings.terms[np.repeat(used, np.diff(self.spellings.offsets))]
+        words = spelled.terms[np.repeat(used, np.diff(spelled.offsets))]
         used[words[words >= 0]] = True
-        terms = np.flatnonzero(used)
-
-        def placed(values: np.ndarray) -> np.ndarray:
-            """A row for every term. Memory that is never written to costs nothing."""
-            rows = np.zeros((len(evidence), *values.shape[1:]), np.float32)
-            rows[terms] = values
-            return rows
-
+        terms, self.rows = np.flatnonzero(used), np.cumsum(used, dtype=np.int32) - 1  # each one's row in what follows
+        self.spellings = spelled._replace(terms=np.where(spelled.terms < 0, -1, self.rows[spelled.terms]))
         shares = reading.usage[terms] / np.maximum(evidence.seen[terms], 1)[:, None]
         spaces = [likeness.syntax.vectors[terms], likeness.topic.vectors[terms], links.company[self.cores[terms]]]
         spaces += [unit_rows(np.sqrt(shares[:, side : side + k.KINDS])) for side in (0, k.KINDS)]
         spaces += [unit_rows(spaces[n][:, :rank].astype(np.float32)) for n, rank in enumerate(_COARSE_RANKS)]
-        self.spaces = [*map(placed, spaces)]
-        self.member, self.category = placed(links.member[terms]), placed(links.category[terms])
+        self.spaces = [vectors.astype(np.float32) for vectors in spaces]
+        self.member, self.category = links.member[terms].astype(np.float32), links.category[terms].astype(np.float32)
         views = reading.syntax, reading.topic, reading.frames
-        self.views = [(view, placed(block_totals(*_arrays(view), terms))) for view in views]
+        self.views = [(view, block_totals(*_arrays(view), terms)) for view in views]
         self.heads = evidence.vocabulary.traits.lemma[evidence.inventory.tokens[evidence.inventory.offsets[1:] - 1]]
         self.families = np.array([*(_FAMILIES.index(t.family) for t in evidence.language.templates), 0])
         self.groups = template_groups(evidence.language)
         self.group_totals = np.maximum(links.totals[:, 0].sum(axis=0), 1)
-        self.terms = placed(np.column_stack(list(self._of_terms(terms, shares))))
+        self.terms = np.column_stack(list(self._of_terms(terms, shares))).astype(np.float32)
 
     def __call__(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Three matrices with a row for each pair, as in `Columns`."""
@@ -88,29 +82,29 @@ class Features:
         yield np.log((seen + 1) / (evidence.seen.sum() + 1))
         yield from (similarity[:, 0], similarity[:, :8].mean(axis=1), similarity[:, -1])
         yield np.log1p(seen) - np.log1p(evidence.seen[nearest.terms[terms, :8]]).mean(axis=1)
-        yield from (np.log1p(np.linalg.norm(vectors[terms], axis=1)) for vectors in (self.member, self.category))
+        yield from (np.log1p(np.linalg.norm(vectors, axis=1)) for vectors in (self.member, self.category))
         windows = np.minimum(seen, w.WINDOWS_PER_TERM)
-        yield from (np.log1p(totals[terms, :, 0].sum(axis=1) / np.sqrt(windows + 1)) for _, totals in self.views)
+        yield from (np.log1p(totals[:, :, 0].sum(axis=1) / np.sqrt(windows + 1)) for _, totals in self.views)
         starts, ends = spelled.offsets[terms], spelled.offsets[terms + 1]
         yield from (np.minimum(ends - starts, 4), np.log(np.diff(spelled.letter_offsets)[terms]))
         yield from (spelled.content[starts], spelled.content[ends - 1])
         yield evidence.vocabulary.traits.upper[self.heads[terms]]
 
     def _likeness(self, a: np.ndarray, b: np.ndarray) -> Columns:
-        similarities = [dots(vectors, vectors, a, b) for vectors in self.spaces]
+        similarities = [dots(vectors, vectors, self.rows[a], self.rows[b]) for vectors in self.spaces]
         joint, nearest = 0.6 * similarities[0] + 0.4 * similarities[1], self.evidence.likeness.neighbours.similarity
 
         def towards(x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
             rank = np.log1p((nearest[x] > joint[:, None] + 1e-3).sum(axis=1))
-            kind_of = np.arcsinh(dots(self.member, self.category, x, y))
-            return [self.terms[x], rank, joint / np.maximum(nearest[x, 0], 0.1), kind_of]
+            kind_of = np.arcsinh(dots(self.member, self.category, self.rows[x], self.rows[y]))
+            return [self.terms[self.rows[x]], rank, joint / np.maximum(nearest[x, 0], 0.1), kind_of]
 
         return similarities, towards(a, b), towards(b, a)
 
     def _contexts(self, a: np.ndarray, b: np.ndarray) -> Columns:
         columns: Columns = [], [], []
         for view, totals in self.views:
-            sums, of_a, of_b = shared_contexts(*_arrays(view), a, b), totals[a], totals[b]
+            sums, of_a, of_b = shared_contexts(*_arrays(view), a, b), totals[self.rows[a]], totals[self.rows[b]]
             columns[0].extend([np.sqrt(sums[:, :, 0] / (of_a[:, :, 1] * of_b[:, :, 1])), np.log1p(sums[:, :, 1])])
             columns[1].append(np.sqrt(sums[:, :, 2] / of_a[:, :, 0]))
             columns[2].append(np.sqrt(sums[:, :, 3] / of_b[:, :, 0]))

@@ -13,7 +13,7 @@ from webmine.verdicts.verdicts import LEAST_SCORE, UNCONFIRMED, VERIFIED, Verdic
 # Under WEAK, a verdict is kept only if it is among the BEST of a well-seen term. Under LEAST_SCORE it is kept, down to
 # FAINT, only for a common term that has too few others: a faint lead is of more use than none.
 WEAK, FAINT, BEST = 0.25, 0.02, 12
-DOUBT = 0.04  # Most candidates start out below this, and a second look would not save them.
+DOUBT = 0.08  # Most candidates start out below this, and a second look would seldom raise them far.
 COMMON_TERMS, COMMON_COUNT = 30_000, 50
 
 

@@ -13,7 +13,7 @@ _LETTERS = 32  # bytes compared
 def compare_spellings(
     of: Spellings, vectors: np.ndarray, a: np.ndarray, b: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Features that hold both ways, and those of each term against the other."""
+    """Features that hold both ways, and those of each term against the other. `of.terms` are rows of `vectors`."""
     shared, directed = np.zeros((len(a), SHARED), np.float32), np.zeros((2, len(a), DIRECTED), np.float32)
     first, second = np.empty(_LETTERS, np.uint8), np.empty(_LETTERS, np.uint8)
     costs = np.empty(_LETTERS + 1, np.int64)

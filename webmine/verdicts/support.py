@@ -1,6 +1,5 @@
 """What to show for each verdict: its hits by template, and the sentences that bear it out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,7 +53,9 @@ def context_support(evidence: Evidence, verdicts: Verdicts) -> Quoted:
     rows = np.flatnonzero(verdicts.status != VERIFIED)
     entries = best_shared_frames(evidence, verdicts.pairs[rows])
     rows, entries = rows[entries[:, 0] >= 0], entries[entries[:, 0] >= 0]
-    labels = [f"{before} _ {after}".strip() for before, after in frame_words(evidence, entries[:, 0])]
+    labels = [
+        f"{before} _ {after}".strip() for before, after in zip(*frame_words(evidence, entries[:, 0]), strict=True)
+    ]
     twice = [label for label in labels for _ in range(2)]
     return Quoted(rows.repeat(2), ["context"] * len(twice), twice, evidence.reading.frames.sentence[entries.ravel()])
 
@@ -73,7 +74,7 @@ def best_shared_frames(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
     return np.concatenate(in_blocks(lambda start, end: _best_shared(*parts, pairs[start:end]), len(pairs), 1 << 14))
 
 
-def frame_words(evidence: Evidence, entries: np.ndarray) -> Sequence[tuple[str, str]]:
+def frame_words(evidence: Evidence, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The text before and after the slot of each frame. A rare word shows as "…" and a number as "#"."""
     frames = evidence.reading.frames
     words = ["", "…", "#", *evidence.vocabulary.words[3:]]
@@ -82,7 +83,8 @@ def frame_words(evidence: Evidence, entries: np.ndarray) -> Sequence[tuple[str, 
     texts = [
         join_tokens([words[w] for w in half if w]) for half in halves.view(np.uint16).reshape(-1, LEFT_1 + 1).tolist()
     ]
-    return [(texts[before], texts[after]) for before, after in position.reshape(-1, 2).tolist()]
+    before, after = np.array(texts, object)[position.reshape(-1, 2).T]
+    return before, after
 
 
 def ranks(groups: np.ndarray) -> np.ndarray:
