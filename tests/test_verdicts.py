@@ -70,6 +70,17 @@ def test_a_phrase_is_paired_with_its_adverb():
     assert sorted(evidence.inventory.find(ways[:2]).tolist()) in propose(evidence).tolist()
 
 
+def test_a_noun_is_not_paired_with_a_phrase_that_brings_a_preposition():
+    uses = ["Birds {} {} fly away.", "Trees {} {} lose leaves.", "Rain {} {} falls hard."]
+    text = " ".join(
+        use.format(link, season) for use in uses for link in ("in", "of") for season in ("spring", "autumn")
+    )
+    evidence = read_evidence(Sample([Snippet(text)]), ENGLISH, wanted=["in autumn"])
+    others = {evidence.inventory.key(term) for term in propose(evidence, ["spring"])[:, 1]}
+    assert "autumn" in others
+    assert "in autumn" not in others
+
+
 def test_a_verdict_does_not_depend_on_what_is_judged_with_it(evidence):
     pairs = propose(evidence)
     together = judge(evidence, pairs).probabilities[::500]

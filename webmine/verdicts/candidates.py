@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from webmine.evidence import Evidence
-from webmine.evidence.kinds import INFINITIVE, KINDS, PREPOSITION
+from webmine.evidence.kinds import DEFINITE, INDEFINITE, INFINITIVE, KINDS, PREPOSITION
 from webmine.evidence.links import CHANNELS, DIRECT, GROUPS, INDIRECT, template_groups
 from webmine.evidence.loops import distinct, keyed_pairs, pair_keys
 from webmine.evidence.neighbours import NEIGHBOURS
-from webmine.verdicts.linking import derived_pairs
+from webmine.verdicts.linking import derived_pairs, linking_terms
 from webmine.verdicts.spelling import overlapping
 
 # Channels of `Links` that propose their strong ties, and how strong a tie must be.
@@ -73,8 +73,13 @@ def well_seen(evidence: Evidence, focus: Sequence[str] | None) -> np.ndarray:
 
 
 def _ill_fitting(evidence: Evidence, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Pairs in which one term brings a preposition that the other would need too, as "attach" does beside "bind to"."""
-    inventory, linking = evidence.inventory, [PREPOSITION, INFINITIVE]
-    brings = np.isin(evidence.vocabulary.traits.kind[inventory.tokens[inventory.offsets[1:] - 1]], linking)
-    needs = ~brings & (evidence.reading.usage[:, np.add(linking, KINDS)].sum(axis=1) > 0.3 * evidence.seen)
-    return (brings[a] & needs[b]) | (brings[b] & needs[a])
+    """Pairs in which one term brings a preposition that the other would need too, as "attach" does beside "bind to",
+    or stands where the other cannot, as "in autumn" does beside "spring"."""
+    inventory, linking, usage = evidence.inventory, [PREPOSITION, INFINITIVE], evidence.reading.usage
+    edges = np.stack([inventory.offsets[:-1], inventory.offsets[1:] - 1])
+    first, last = evidence.vocabulary.traits.kind[inventory.tokens[edges]]
+    opens, closes = np.isin(first, linking), np.isin(last, linking)
+    needs = ~closes & (usage[:, np.add(linking, KINDS)].sum(axis=1) > 0.3 * evidence.seen)
+    brings = linking_terms(evidence) & (opens | closes) & (first != INDEFINITE)  # "A number of" is like "many".
+    nominal = ~brings & (evidence.named | (usage[:, DEFINITE : PREPOSITION + 1].sum(axis=1) > 0.4 * evidence.seen))
+    return (closes[a] & needs[b]) | (closes[b] & needs[a]) | (brings[a] & nominal[b]) | (brings[b] & nominal[a])
