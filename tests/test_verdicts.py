@@ -131,6 +131,15 @@ def test_inflections_are_one_term(evidence):
     assert len(set(evidence.inventory.find(["bee", "Bees", "BEE"]))) == 1
 
 
+def test_a_form_of_a_form_is_another_word():
+    text = " ".join(
+        f"We {verb} the {thing}." for verb in ("can find", "found", "founded") for thing in ("club", "firm")
+    )
+    evidence = read_evidence(Sample([Snippet(text)]), ENGLISH)
+    find, found, founded = evidence.inventory.stems[evidence.inventory.find(["find", "found", "founded"])]
+    assert find == found != founded
+
+
 @given(st.lists(st.text("ab c,.()-'\"é\n", max_size=40) | st.sampled_from(["such as", "a, b and c"]), max_size=6))
 def test_any_text_gives_sound_verdicts(texts):
     evidence = read_evidence(Sample([Snippet(" ".join(texts))]), ENGLISH)

@@ -188,5 +188,9 @@ def _find_bases(
                 traits.lemma[word] = base
     traits.roles[traits.form == PLURAL] |= LOOKS_PLURAL
     traits.roles[:] |= traits.roles[traits.lemma] & SORTAL
-    for bases in traits.lemma, traits.stem:
-        bases[:] = bases[bases]
+    # "Founded" is a form of "found", and that of "find", but of the two steps only a plural's holds: "findings".
+    themselves = np.arange(len(words))
+    traits.lemma[:] = np.where(traits.lemma[traits.lemma] == traits.lemma, traits.lemma, themselves)
+    chained = (traits.stem[traits.stem] != traits.stem) & (traits.form != PLURAL)
+    traits.stem[chained] = themselves[chained]
+    traits.stem[:] = traits.stem[traits.stem]
