@@ -95,7 +95,7 @@ def main() -> None:
 {report.queries:,} queries from {len(seeds)} seeds on a local index, with `--snippets {given.snippets}`, after a short
 crawl that loads the compiled code. Rates cover asking, storing, and judging each wave. The target for the last tenth is
 0.75 of the first. CPU seconds are those of both the crawl's processes. The last row also counts the queries that stored
-answers served. The first tenth also gains from the four waves that are asked before any is judged.
+answers served. The first tenth also gains from the waves that are asked before any is judged.
 
 | Queries, by tenth | {" | ".join(map(str, range(1, 11)))} | Last / first |
 |---|{"--:|" * 11}

@@ -85,6 +85,8 @@ def _send(value: Any, pipe: IO[bytes]) -> None:
 
 
 def _serve(jobs: IO[bytes], results: IO[bytes]) -> None:
+    if sys.platform != "win32":
+        os.nice(10)  # Where cores are few, asking comes first.
     with one_blas_thread(), rare_collections(), suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
         language = pickle.load(jobs)
         while True:

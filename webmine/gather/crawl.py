@@ -22,7 +22,7 @@ from webmine.progress import Progress
 from webmine.session.frontier import Frontier, State, Stop
 from webmine.session.status import count_pairs, count_verified_about
 
-WAVES_AHEAD = 4  # waves under way, so that some are asking while another is judged
+WAVES_AHEAD = 6  # waves under way, so that some are asking while another is judged
 LONG_RUN = 5_000  # queries that are worth a second process
 DECAY = 0.5  # of priority, with each step from a seed
 
