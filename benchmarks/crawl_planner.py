@@ -12,9 +12,9 @@ from pathlib import Path
 from crawl_tools import read_seeds, save
 
 import webmine
-from webmine.gather.findings import Findings
-from webmine.gather.judging import Judged, judge_findings
+from webmine.gather.queries.findings import Findings
 from webmine.gather.replay import findings_of_visits
+from webmine.gather.visits.judging import Judged, judge_findings
 from webmine.language import Language, load_language
 from webmine.records import DEFAULT_MIN_SCORE
 from webmine.session import Session

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from webmine.errors import WebmineError
-from webmine.gather.analyst import AnalystApart
-from webmine.gather.waves import WAVE_SIZE, wave_size
+from webmine.gather.visits.analyst import AnalystApart
+from webmine.gather.visits.waves import WAVE_SIZE, wave_size
 from webmine.language import Language, load_language
 
 
@@ -24,8 +24,8 @@ def test_a_process_that_dies_is_a_clear_error():
 def test_the_process_ends_quietly_when_the_crawl_is_killed():
     """It shares the crawl's standard error, so `run` returns only when both have ended."""
     script = """if True:
-        import os, webmine.gather.analyst, webmine.language
-        analyst = webmine.gather.analyst.AnalystApart(webmine.language.load_language())
+        import os, webmine.gather.visits.analyst, webmine.language
+        analyst = webmine.gather.visits.analyst.AnalystApart(webmine.language.load_language())
         os.kill(os.getpid(), 9)"""
     killed = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (killed.returncode, killed.stderr) == (-signal.SIGKILL, b"")

@@ -7,8 +7,8 @@ import pytest
 from services import QUICK, status, wiki_reply
 
 from webmine.errors import WebmineError
-from webmine.gather.asking import PROBE, Asker, open_asker
-from webmine.gather.budget import Budget
+from webmine.gather.queries.asking import PROBE, Asker, open_asker
+from webmine.gather.queries.budget import Budget
 from webmine.records import Snippet
 from webmine.session import Session
 from webmine.session.answers import Answers

@@ -16,7 +16,8 @@ from services import QUICK, QUICK_FLAGS, status, wiki_reply
 import webmine
 from webmine.bundled import bundled
 from webmine.corpus import Index
-from webmine.gather import crawl, replay, waves
+from webmine.gather import crawl, replay
+from webmine.gather.visits import waves
 from webmine.session import Session
 from webmine.sources import SourceOptions
 from webmine.sources.service import Service

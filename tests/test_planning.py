@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from webmine.corpus import build_index
-from webmine.gather.asking import Asker
-from webmine.gather.candidates import Context, Skim, Subject, specific_contexts
-from webmine.gather.links import links_of
-from webmine.gather.planning import Doubt, Inquiry
+from webmine.gather.queries.asking import Asker
+from webmine.gather.queries.links import links_of
+from webmine.gather.queries.planning import Doubt, Inquiry
+from webmine.gather.visits.candidates import Context, Skim, Subject, specific_contexts
 from webmine.language import load_language
 from webmine.records import Document, Snippet
 from webmine.session import Session

@@ -1,5 +1,6 @@
 """Where per-shard work runs: on this machine's cores, or on a Dask cluster that shares its folders."""
 
+import gc
 import os
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
@@ -23,6 +24,17 @@ def open_executor(scheduler: str | None = None, *, threads: int = CORES) -> Iter
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Snippets and rows are countless tuples with no cycles, and looking for garbage among them only takes time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @contextmanager

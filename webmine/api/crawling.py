@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from webmine.blocking import run
 from webmine.errors import WebmineError
-from webmine.gather.budget import MOST_EFFORT, OWN_SEEDS, Budget, requests_per_query
+from webmine.gather.queries.budget import MOST_EFFORT, OWN_SEEDS, Budget, requests_per_query
 from webmine.progress import Progress, silent
 from webmine.session import Session
 from webmine.session.answers import Answers, Totals, totals
@@ -18,6 +18,7 @@ from webmine.session.status import Summary, summarise
 from webmine.sources import Source, SourceOptions, open_source
 from webmine.sources.options import DEFAULT_OPTIONS
 from webmine.text import phrase_key
+from webmine.workers import rare_collections
 
 if TYPE_CHECKING:
     from webmine.language import Language
@@ -65,9 +66,8 @@ def crawl(
     Call it again to resume: the session remembers its source, seeds, `snippets` (the most for one query) and
     `templates` (files that add to the built-in ones). Every budget but time is the session's total.
     """
-    from webmine.gather.analyst import rare_collections
-    from webmine.gather.asking import open_asker
     from webmine.gather.crawl import Crawl
+    from webmine.gather.queries.asking import open_asker
     from webmine.gather.replay import is_up_to_date, language_for
     from webmine.language import read_language_files
 
@@ -111,7 +111,6 @@ def replay(session: str | Path, *, templates: Iterable[str | Path] = (), progres
 
     `templates` are files that add to the built-in ones, in place of those that the session remembers.
     """
-    from webmine.gather.analyst import rare_collections
     from webmine.gather.replay import language_for
     from webmine.language import read_language_files
 

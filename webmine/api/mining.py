@@ -19,7 +19,7 @@ from webmine.session.languages import session_language
 from webmine.session.status import Summary, summarise
 from webmine.sources import is_service
 from webmine.sources.local import LocalSource
-from webmine.workers import CORES, open_executor
+from webmine.workers import CORES, open_executor, rare_collections
 
 MOST_THREADS = 4  # Each holds a shard and what is read from it: about 1 GB.
 
@@ -47,7 +47,7 @@ def mine(
     definitions = read_language_files(templates)
     inputs = [str(source)] if isinstance(source, str | Path) else [str(name) for name in source or ()]
     _check(inputs, Path(session))
-    with Session(session, create=True) as opened:
+    with Session(session, create=True) as opened, rare_collections():
         language = session_language(opened, definitions)
         path, notes = _index_for(opened, inputs, reading, scheduler, progress)
         local = LocalSource(path)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from webmine.blocking import run
 from webmine.errors import WebmineError
-from webmine.gather.asking import open_asker
-from webmine.gather.budget import Budget
+from webmine.gather.queries.asking import open_asker
+from webmine.gather.queries.budget import Budget
 from webmine.gather.replay import language_for
 from webmine.gather.verify import Verdict, Verification, inferred_pairs
 from webmine.language import read_language_files

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from webmine.gather.asking import open_asker
-from webmine.gather.budget import Budget
+from webmine.gather.queries.asking import open_asker
+from webmine.gather.queries.budget import Budget
 from webmine.progress import Progress
 from webmine.session import Session
 from webmine.session.answers import totals

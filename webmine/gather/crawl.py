@@ -11,12 +11,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from webmine.evidence.loops import one_blas_thread
-from webmine.gather.analyst import Analyst, AnalystApart
-from webmine.gather.asking import Asker
-from webmine.gather.judging import Judged
-from webmine.gather.links import templates_digest
-from webmine.gather.visiting import Visit
-from webmine.gather.waves import pick_seeds, visit_all, wave_size
+from webmine.gather.queries.asking import Asker
+from webmine.gather.queries.links import templates_digest
+from webmine.gather.visits.analyst import Analyst, AnalystApart
+from webmine.gather.visits.judging import Judged
+from webmine.gather.visits.visiting import Visit
+from webmine.gather.visits.waves import pick_seeds, visit_all, wave_size
 from webmine.language import Language
 from webmine.progress import Progress
 from webmine.session.frontier import Frontier, State, Stop

@@ -6,14 +6,14 @@ from math import ceil
 
 from webmine.errors import WebmineError
 from webmine.evidence import Sample, read_evidence
-from webmine.gather.asking import Asker
 from webmine.gather.concluding import conclude
-from webmine.gather.findings import Findings, findings_of
-from webmine.gather.judging import judge_findings
-from webmine.gather.links import templates_digest
 from webmine.gather.mine import rejudge
+from webmine.gather.queries.asking import Asker
+from webmine.gather.queries.findings import Findings, findings_of
+from webmine.gather.queries.links import templates_digest
 from webmine.gather.verify import reverify
-from webmine.gather.visiting import HALF_FILLED, Visit
+from webmine.gather.visits.judging import judge_findings
+from webmine.gather.visits.visiting import HALF_FILLED, Visit
 from webmine.language import Language
 from webmine.progress import Progress
 from webmine.session import Session, arrays

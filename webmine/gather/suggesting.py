@@ -3,8 +3,8 @@
 from webmine.blocking import run
 from webmine.corpus import Index
 from webmine.errors import WebmineError
-from webmine.gather.asking import open_asker
-from webmine.gather.budget import Budget
+from webmine.gather.queries.asking import open_asker
+from webmine.gather.queries.budget import Budget
 from webmine.session import Session
 from webmine.session.answers import totals
 from webmine.sources import SourceOptions, is_service

@@ -9,10 +9,10 @@ import numpy as np
 from webmine.blocking import run
 from webmine.evidence import Evidence, Sample, extend_evidence, read_evidence
 from webmine.evidence.evidence import MORE_TEXT
-from webmine.gather.asking import Asker
-from webmine.gather.findings import Findings, findings_of
-from webmine.gather.pairs import PHRASE_SNIPPETS, ask_about_pairs
-from webmine.gather.planning import Doubt
+from webmine.gather.queries.asking import Asker
+from webmine.gather.queries.findings import Findings, findings_of
+from webmine.gather.queries.pairs import PHRASE_SNIPPETS, ask_about_pairs
+from webmine.gather.queries.planning import Doubt
 from webmine.language import Language
 from webmine.progress import Progress, silent
 from webmine.records import RELATIONS, Relation, Status

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from itertools import chain
 
-from webmine.gather.asking import Asker
-from webmine.gather.findings import Findings, findings_of
-from webmine.gather.planning import Doubt, Inquiry
+from webmine.gather.queries.asking import Asker
+from webmine.gather.queries.findings import Findings, findings_of
+from webmine.gather.queries.planning import Doubt, Inquiry
 from webmine.language import Language
 from webmine.progress import Progress, silent
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webmine.gather.asking import Asker, is_transient
-from webmine.gather.links import Link, Tokens, links_of
+from webmine.gather.queries.asking import Asker, is_transient
+from webmine.gather.queries.links import Link, Tokens, links_of
 from webmine.language import Language
 from webmine.records import RELATIONS, Relation, converse
 from webmine.session.answers import Query

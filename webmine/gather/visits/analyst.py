@@ -1,19 +1,19 @@
 """Where a crawl reads its answers: off the event loop, so that the source is kept busy meanwhile."""
 
 import asyncio
-import gc
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import IO, Any, TypeVar, cast
 
 from webmine.errors import WebmineError
 from webmine.evidence.loops import one_blas_thread
 from webmine.language import Language
+from webmine.workers import rare_collections
 
 T = TypeVar("T")
 
@@ -66,17 +66,6 @@ class AnalystApart(Analyst):
                 f"The process that reads the answers ended with status {self._process.wait()}; memory may be short. "
                 "What was stored is kept, and the same command resumes."
             ) from None
-
-
-@contextmanager
-def rare_collections() -> Iterator[None]:
-    """Snippets are countless tuples with no cycles, and looking for garbage among them only takes time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _send(value: Any, pipe: IO[bytes]) -> None:

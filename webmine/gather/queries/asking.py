@@ -9,7 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 from webmine.errors import SourceRefused
-from webmine.gather.budget import Budget
+from webmine.gather.queries.budget import Budget
 from webmine.net.replies import BUDGET_SPENT
 from webmine.progress import Progress, silent
 from webmine.session import Session

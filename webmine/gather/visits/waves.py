@@ -5,15 +5,15 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from webmine.evidence.inventory import Inventory
-from webmine.gather.analyst import Analyst
-from webmine.gather.asking import Asker
-from webmine.gather.budget import OWN_SEEDS
-from webmine.gather.candidates import Skim, Subject
-from webmine.gather.findings import Findings, findings_of
-from webmine.gather.judging import Judged, judge_shortlists
-from webmine.gather.links import links_of
-from webmine.gather.planning import Inquiry
-from webmine.gather.visiting import HALF_FILLED, Visit
+from webmine.gather.queries.asking import Asker
+from webmine.gather.queries.budget import OWN_SEEDS
+from webmine.gather.queries.findings import Findings, findings_of
+from webmine.gather.queries.links import links_of
+from webmine.gather.queries.planning import Inquiry
+from webmine.gather.visits.analyst import Analyst
+from webmine.gather.visits.candidates import Skim, Subject
+from webmine.gather.visits.judging import Judged, judge_shortlists
+from webmine.gather.visits.visiting import HALF_FILLED, Visit
 from webmine.language import Language
 from webmine.records import Snippet
 from webmine.session.answers import Query

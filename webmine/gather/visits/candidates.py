@@ -19,7 +19,7 @@ from webmine.evidence.phrases import find_phrases
 from webmine.evidence.slots import Page
 from webmine.evidence.text import Workers, fresh_sentences, portions
 from webmine.evidence.vocabulary import learn_vocabulary
-from webmine.gather.links import Tokens
+from webmine.gather.queries.links import Tokens
 from webmine.language import Language
 from webmine.records import Snippet
 from webmine.text import join_tokens

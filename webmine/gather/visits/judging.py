@@ -8,13 +8,14 @@ import numpy as np
 from webmine.evidence import Evidence, Sample, read_evidence
 from webmine.evidence.inventory import Inventory
 from webmine.gather.concluding import Conclusions
-from webmine.gather.findings import Findings
-from webmine.gather.planning import Doubt
+from webmine.gather.queries.findings import Findings
+from webmine.gather.queries.planning import Doubt
 from webmine.language import Language
 from webmine.records import RELATIONS, Relation, converse
 from webmine.session import Session
 from webmine.session.results import quoting
 from webmine.verdicts import STATUSES, Verdicts, judge, propose
+from webmine.verdicts.selection import DOUBT
 from webmine.verdicts.verdicts import AT_FIRST_SIGHT
 
 DOUBTS, SIBLINGS, LEADS = 30, 2, 12  # the most for one phrase
@@ -87,4 +88,4 @@ def judge_findings(found: Findings, phrases: Sequence[str], language: Language) 
     """Verdicts on all the pairs that the whole of a text proposes for these phrases."""
     text = Sample(found.snippets)
     evidence = read_evidence(text, language, wanted=phrases, counts=found.counts)
-    return Judged(phrases, text, evidence, judge(evidence, propose(evidence, phrases), doubt=AT_FIRST_SIGHT))
+    return Judged(phrases, text, evidence, judge(evidence, propose(evidence, phrases), doubt=DOUBT))

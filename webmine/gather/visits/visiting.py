@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from webmine.gather.asking import Asker
-from webmine.gather.candidates import Context, Subject, specific_contexts
-from webmine.gather.findings import findings_of
-from webmine.gather.judging import Judged
-from webmine.gather.planning import Inquiry
+from webmine.gather.queries.asking import Asker
+from webmine.gather.queries.findings import findings_of
+from webmine.gather.queries.planning import Inquiry
+from webmine.gather.visits.candidates import Context, Subject, specific_contexts
+from webmine.gather.visits.judging import Judged
 from webmine.language import Language
 from webmine.session.answers import Query
 from webmine.session.frontier import Stop
