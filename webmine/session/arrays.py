@@ -7,21 +7,10 @@ from typing import Any, get_args, get_origin, get_type_hints
 import numpy as np
 from scipy.sparse import csr_array
 
-from webmine.errors import WebmineError
+from webmine.session.array_rows import StoredArray
 from webmine.session.file import Session
 
 PART_BYTES = 1 << 26
-
-
-class _Parts:
-    """An array's parts as one file, so that NumPy reads them straight into place, with no copy of the whole."""
-
-    def __init__(self, session: Session, name: str) -> None:
-        rows = session.db.execute("SELECT rowid FROM arrays WHERE name = ? ORDER BY part", [name]).fetchall()
-        self._blobs = [session.db.conn.blobopen("arrays", "data", row, readonly=True) for (row,) in rows]
-
-    def read(self, size: int = -1, /) -> bytes:
-        return next((data for blob in self._blobs if (data := blob.read(size))), b"")
 
 
 def save(session: Session, name: str, value: Any) -> None:
@@ -38,7 +27,7 @@ def save(session: Session, name: str, value: Any) -> None:
         for position, item in enumerate(value):
             save(session, f"{name}/{position}", item)
     else:
-        np.save(buffer := io.BytesIO(), value)
+        np.save(buffer := io.BytesIO(), np.asarray(value, order="C"))
         data = buffer.getbuffer()
         parts = ((name, at // PART_BYTES, data[at : at + PART_BYTES]) for at in range(0, len(data), PART_BYTES))
         session.db.conn.executemany("INSERT INTO arrays VALUES (?, ?, ?)", parts)
@@ -55,10 +44,7 @@ def load(session: Session, name: str, kind: Any) -> Any:
         return load(session, name, np.ndarray).tobytes().decode().split("\n")
     if get_origin(kind) is list:
         return [load(session, f"{name}/{at}", get_args(kind)[0]) for at in range(load(session, name, int))]
-    try:
-        array = np.lib.format.read_array(_Parts(session, name))
-    except (ValueError, EOFError) as error:
-        raise WebmineError(f"{session.path} is corrupt: its array {name} cannot be read.") from error
+    array = StoredArray(session, name).whole()
     return int(array) if kind is int else array
 
 

@@ -62,7 +62,7 @@ class Session:
     def editing(self) -> Iterator[None]:
         """A transaction that reads and then writes. It waits for other writers first, as SQLite won't after a read."""
         with self.db.atomic():
-            self.db.execute("DELETE FROM settings WHERE 0")
+            self.db.execute("DELETE FROM settings WHERE name = ''")  # Writing nothing takes the lock.
             yield
 
     def setting(self, name: str, default: Any = None) -> Any:
