@@ -18,6 +18,7 @@ from fitting.wordnet import BROADER, NARROWER, UNCONFIRMED, WordNet
 from webmine.corpus import Index
 from webmine.language import load_language
 from webmine.records import RELATIONS
+from webmine.verdicts.forest import FOREST_WEIGHTS
 from webmine.verdicts.model import FIRST_WEIGHTS, SECOND_WEIGHTS
 from webmine.verdicts.weighing import blend
 
@@ -73,19 +74,19 @@ def main() -> None:
                 lessons.append(Lesson(kind, evidence, *made))
     print(f"{sum(len(lesson.pairs) for lesson in lessons):,} examples from {len(lessons):,} texts", flush=True)
 
-    first, second, _ = fit_passes(lessons, reserving=False)
+    first, second, forest, _ = fit_passes(lessons, reserving=False)
     first.save(FIRST_WEIGHTS)
     second.save(SECOND_WEIGHTS)
+    forest.save(FOREST_WEIGHTS)
 
-    first, second, reconsidered = fit_passes(lessons, reserving=True)
+    first, second, forest, reconsidered = fit_passes(lessons, reserving=True)
     aside = defaultdict(list)
     for lesson, again in zip(lessons, reconsidered, strict=True):
         examples = lesson.examples.take(again.reserved)
         if not len(examples.weight):
             continue
-        aside[lesson.kind].append(
-            (blend(predict(first, examples), predict(second, again.take(again.reserved))), examples)
-        )
+        later = (predict(model, again.take(again.reserved)) for model in (second, forest))
+        aside[lesson.kind].append((blend(predict(first, examples), *later), examples))
     rows = []
     for kind, parts in aside.items():
         outputs, examples = zip(*parts, strict=True)

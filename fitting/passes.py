@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fitting.boosting import boost
 from fitting.examples import Examples, joined
 from fitting.training import train
 from webmine.evidence import Evidence
 from webmine.verdicts.consensus import Consensus
 from webmine.verdicts.features import Features
+from webmine.verdicts.forest import Forest
 from webmine.verdicts.model import Model
 from webmine.verdicts.weighing import first_pass, surroundings
 
@@ -23,16 +25,16 @@ class Lesson(NamedTuple):
     examples: Examples
 
 
-def fit_passes(lessons: Sequence[Lesson], *, reserving: bool) -> tuple[Model, Model, list[Examples]]:
+def fit_passes(lessons: Sequence[Lesson], *, reserving: bool) -> tuple[Model, Model, Forest, list[Examples]]:
     """Also gives each lesson's examples as the second pass sees them."""
 
-    def fit(parts: Sequence[Examples], hidden: tuple[int, int]) -> Model:
-        examples = joined(parts)
-        return train(examples.take(~examples.reserved) if reserving else examples, hidden=hidden)
+    def taught(parts: Sequence[Examples]) -> Examples:
+        return joined([part.take(~part.reserved) if reserving else part for part in parts])
 
-    first = fit([lesson.examples for lesson in lessons], (128, 32))
+    first = train(taught([lesson.examples for lesson in lessons]), hidden=(128, 32))
     reconsidered = [with_consensus(lesson, first) for lesson in lessons]
-    return first, fit(reconsidered, (256, 64)), reconsidered
+    examples = taught(reconsidered)
+    return first, train(examples, hidden=(256, 64)), boost(examples), reconsidered
 
 
 def with_consensus(lesson: Lesson, first: Model) -> Examples:

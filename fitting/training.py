@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fitting.examples import Examples
+from webmine.verdicts.forest import Forest
 from webmine.verdicts.model import REVERSED, Model, squash
 
 BATCH = 512
@@ -73,7 +74,7 @@ def train(
     return replace(model, shared=scaled[0], forward=scaled[1], backward=scaled[2], first_bias=bias)
 
 
-def predict(model: Model, examples: Examples) -> np.ndarray:
+def predict(model: Model | Forest, examples: Examples) -> np.ndarray:
     blocks = np.array_split(np.arange(len(examples.weight)), len(examples.weight) // 8_192 + 1)
     return np.concatenate([model(*(part[rows].astype(np.float32) for part in examples[:3])) for rows in blocks])
 

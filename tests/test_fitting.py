@@ -1,11 +1,13 @@
 import numpy as np
 
+from fitting.boosting import boost
 from fitting.examples import Examples
 from fitting.training import gradients, train
 from fitting.wordnet import WordNet, targets
 from webmine.language import load_language
 from webmine.records import RELATIONS
-from webmine.verdicts.model import squash
+from webmine.verdicts.forest import load_forest
+from webmine.verdicts.model import REVERSED, squash
 
 # A few invented entries in the layout of WordNet's data files.
 NOUNS = """\
@@ -32,6 +34,15 @@ def test_training_learns_a_direction():
     data = examples(20_000)
     model = train(data, hidden=(16, 8), epochs=10, rate=0.02)
     assert (model(*data[:3])[:, :-1].argmax(axis=1) == data.targets.argmax(axis=1)).mean() > 0.95
+
+
+def test_boosting_learns_a_direction_and_a_turned_pair_only_turns_its_relation(tmp_path):
+    data = examples(4_000)
+    boost(data, trees=300, depth=3, rate=0.3).save(tmp_path / "forest.npz")
+    forest = load_forest(tmp_path / "forest.npz")
+    outputs = forest(*data[:3])
+    assert (outputs[:, :-1].argmax(axis=1) == data.targets.argmax(axis=1)).mean() > 0.95
+    assert np.allclose(forest(data.shared, data.backward, data.forward), outputs[:, REVERSED], atol=1e-6)
 
 
 def test_gradients_agree_with_differences():

@@ -144,7 +144,7 @@ def test_a_cluster_gives_the_same_export_though_a_worker_dies(cluster, tmp_path)
 
 
 def test_phrases_keep_the_capitals_inside_them(tmp_path):
-    uses = ["We tested the {} again.", "They like {} a lot.", "It needs more {} now."]
+    uses = ["We tested the {} again.", "They like {} a lot.", "It needs more {} now.", "Topics such as {} matter."]
     lines = [use.format(pair) for pair in ("NaOH and KOH", "pH and salinity", "McCoy and O'Hara") for use in uses]
     (tmp_path / "text.txt").write_text("\n".join([*lines, "SALINITY AND PH", "Salinity and pH matter."]))
     webmine.mine(tmp_path / "run.db", source=tmp_path / "text.txt")

@@ -1,4 +1,4 @@
-"""One pass of the verdict model: a small neural network over a pair's features, whose weights are a data file."""
+"""A small neural network over a pair's features, whose weights are a data file."""
 
 from dataclasses import dataclass
 from functools import cache

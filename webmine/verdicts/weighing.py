@@ -13,11 +13,12 @@ from webmine.records import RELATIONS
 from webmine.verdicts.candidates import candidates_about, well_seen
 from webmine.verdicts.consensus import Consensus
 from webmine.verdicts.features import Features
+from webmine.verdicts.forest import FOREST_WEIGHTS, load_forest
 from webmine.verdicts.linking import Linking, linking_terms
 from webmine.verdicts.model import FIRST_WEIGHTS, REVERSED, SECOND_WEIGHTS, Model, load_model
 
 EQUIVALENT, OPPOSITE, UNCONFIRMED = map(RELATIONS.index, ("equivalent", "opposite", "unconfirmed"))
-SECOND_SHARE = 0.7
+SHARES = 0.15, 0.5, 0.35  # of a verdict: the first network, the second, and the forest
 _BLOCK = 1_024
 
 
@@ -34,13 +35,14 @@ def weigh(evidence: Evidence, pairs: np.ndarray, doubt: float, progress: Progres
 
     if len(likely := rows[outputs[rows, :UNCONFIRMED].max(axis=1) >= doubt]):
         consensus = Consensus(len(evidence), keyed_pairs(around), outputs[np.searchsorted(every, around)])
-        second = load_model(SECOND_WEIGHTS)
+        second, forest = load_model(SECOND_WEIGHTS), load_forest(FOREST_WEIGHTS)
 
         def reconsider(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-            return second(*consensus.added_to(features(a, b), a, b))
+            known = consensus.added_to(features(a, b), a, b)
+            return np.stack([second(*known), forest(*known)], axis=1)
 
         again = _by_blocks(reconsider, ordered[likely], partial(progress, "Judging pairs again"))
-        outputs[likely] = blend(outputs[likely], again)
+        outputs[likely] = blend(outputs[likely], again[:, 0], again[:, 1])
     if len(linked := rows[linking_terms(evidence)[ordered[rows]].any(axis=1)]):
         _set_equivalence(outputs, linked, _by_blocks(Linking(features), ordered[linked], partial(silent, "")))
 
@@ -50,9 +52,9 @@ def weigh(evidence: Evidence, pairs: np.ndarray, doubt: float, progress: Progres
     return outputs
 
 
-def blend(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The two passes err apart, so their mean beats either."""
-    return first + SECOND_SHARE * (second - first)
+def blend(*outputs: np.ndarray) -> np.ndarray:
+    """The three err apart, so their mean beats each."""
+    return np.average(outputs, axis=0, weights=SHARES)
 
 
 def surroundings(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:

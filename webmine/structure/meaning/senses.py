@@ -19,15 +19,15 @@ SAME_LIKENESS, SAME_LINKED = 0.33, 0.4  # From either of these, a cluster is par
 LEADS = 10  # for each sense but the first
 
 # A logistic regression on whether a cluster that stands apart is a sense, from `python -m fitting.senses`.
-BIAS = -7.43
+BIAS = -8.58
 WEIGHTS = {
-    "weight": 1.76,
-    "members": -0.96,
-    "likeness": -12.75,
-    "compounds": 1.30,
+    "weight": 2.17,
+    "members": -1.17,
+    "likeness": -9.09,
+    "compounds": 0.96,
     "habits": 9.08,
-    "named": 2.08,
-    "verbal": -1.39,
+    "named": 1.84,
+    "verbal": -1.02,
 }
 
 
