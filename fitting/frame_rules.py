@@ -11,12 +11,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from scipy.special import logit
 
 from fitting.logistic import fit, held_out_scores, print_weights
 from webmine.progress import silent
 from webmine.session import Session
 from webmine.session.evidence import finished_evidence
-from webmine.structure.frames.paraphrases import LEAST_SCORE, shortlist
+from webmine.structure.frames.paraphrases import LEAST_SCORE, consensus, shortlist
 from webmine.structure.frames.slots import Slots
 from webmine.structure.syntax import second_reading
 from webmine.verdicts.support import ranks
@@ -39,19 +40,23 @@ def labelled(slots: Slots) -> Iterator[tuple[tuple[int, int], bool]]:
 def print_fit(slots: Slots) -> None:
     labels, (a, b, named) = dict(labelled(slots)), shortlist(slots)
     rows = np.flatnonzero(np.isin(a, [frame for frame, _ in labels]))
-    a, features = a[rows], np.column_stack([*named.values()]).astype(float)[rows]
-    known = [labels.get(pair) for pair in zip(a.tolist(), b[rows].tolist(), strict=True)]
-    right, weight = (
-        np.array([label is True for label in known]),
-        np.array([UNLABELLED if k is None else 1 for k in known]),
-    )
+    known = [labels.get(pair) for pair in zip(a[rows].tolist(), b[rows].tolist(), strict=True)]
+    right = np.array([label is True for label in known])
+    weight = np.array([UNLABELLED if label is None else 1 for label in known])
 
-    scores = held_out_scores(features, right, weight, a)
-    order = np.lexsort((-scores, a))
-    top = order[(ranks(a[order]) < 5) & (scores[order] >= LEAST_SCORE)]
-    places, unlabelled = 5 * len(np.unique(a)), np.sum(weight[top] < 1)
-    print(f"# Cross-validated: {right[top].sum()} of {len(top)} right in {places} places, {unlabelled} without a label")
-    print_weights(named, *fit(features, right, weight))
+    for prefix in "", "SECOND_":
+        features = np.column_stack([*named.values()]).astype(float)
+        scores = held_out_scores(features[rows], right, weight, a[rows])
+        order = np.lexsort((-scores, a[rows]))
+        top = order[(ranks(a[rows][order]) < 5) & (scores[order] >= LEAST_SCORE)]
+        places, unlabelled = 5 * len(np.unique(a[rows])), np.sum(weight[top] < 1)
+        print(f"# Cross-validated: {right[top].sum()} of {len(top)} right in {places} places, {unlabelled} unlabelled")
+        weights, bias = fit(features[rows], right, weight)
+        print_weights(named, weights, bias, prefix)
+        # The second fit is given logits that saw no label of their frame.
+        logits = features @ weights + bias
+        logits[rows] = logit(scores)
+        named = consensus(slots.size, a, b, logits)
 
 
 def main() -> None:

@@ -32,6 +32,6 @@ def held_out_scores(features: np.ndarray, right: np.ndarray, weight: np.ndarray,
     return scores
 
 
-def print_weights(names: Iterable[str], weights: np.ndarray, bias: float) -> None:
-    print(f"BIAS = {bias:.2f}\nWEIGHTS = {{")
+def print_weights(names: Iterable[str], weights: np.ndarray, bias: float, prefix: str = "") -> None:
+    print(f"{prefix}BIAS = {bias:.2f}\n{prefix}WEIGHTS = {{")
     print(*(f'    "{name}": {value:.2f},' for name, value in zip(names, weights, strict=True)), "}", sep="\n")

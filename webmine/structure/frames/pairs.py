@@ -74,12 +74,12 @@ class FramePairs:
         slots, size = self.slots, self.size
         turned = (b + size) % (2 * size)
         ends = [(a, b), (a + size, turned)]
-        same = [_overlap(slots.weights, *end)[0] for end in ends]
+        same = [overlap(slots.weights, *end)[0] for end in ends]
         alike = [np.einsum("ij,ij->i", self._centres[first], self._centres[second]) for first, second in ends]
         filled = slots.counts.sum(axis=1) / np.tile(np.bincount(slots.frames.frame, minlength=size) + 1, 2)
         return {
-            "shared pairs": np.log1p(_overlap(self.anchors, a, b)[1]),
-            "shared the other way round": np.log1p(_overlap(self.anchors, a, turned)[1]),
+            "shared pairs": np.log1p(overlap(self.anchors, a, b)[1]),
+            "shared the other way round": np.log1p(overlap(self.anchors, a, turned)[1]),
             "same fillers": np.sqrt(np.sqrt(same[0] * same[1])),
             "like fillers": (alike[0] + alike[1]) / 2,
             "like fillers in the worse slot": np.minimum(*alike),
@@ -126,7 +126,7 @@ class FramePairs:
         direct = dict(zip(self.stems[self._endings == 0][::-1], np.flatnonzero(self._endings == 0)[::-1], strict=True))
         b = np.flatnonzero(np.isin(self.stems, [*direct]) & (self._endings > 0))
         a = np.array([direct[stem] for stem in self.stems[b]], np.int64)
-        return int(np.bincount(self._endings[b], _overlap(self.anchors, a, b + self.size)[1], 1).argmax())
+        return int(np.bincount(self._endings[b], overlap(self.anchors, a, b + self.size)[1], 1).argmax())
 
     @cached_property
     def _centres(self) -> np.ndarray:
@@ -146,7 +146,7 @@ def _cosines(vectors: np.ndarray, terms: np.ndarray, a: np.ndarray, b: np.ndarra
     return np.concatenate(blocks)
 
 
-def _overlap(matrix: csr_array, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def overlap(matrix: csr_array, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The product of rows a and b, and how many columns they share."""
     offsets, columns = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32)
     return _overlaps(offsets, columns, matrix.data, matrix.shape[1], a, b)

@@ -1,13 +1,15 @@
 """Rules between two-slot frames, after Lin and Pantel's DIRT: frames whose slots take the same fillers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, hstack, vstack
 
 from webmine.evidence import Evidence
+from webmine.evidence.sparse import unit_sparse_rows
 from webmine.records import RELATIONS
-from webmine.structure.frames.pairs import Features, FramePairs
+from webmine.structure.frames.pairs import Features, FramePairs, overlap
 from webmine.structure.frames.slots import Slots
 from webmine.verdicts import judge
 from webmine.verdicts.support import ranks
@@ -22,32 +24,39 @@ LEAST_CHOICES = 2
 CLOSEST = 2  # A frame is on the side of so many of its best paraphrases.
 PAIRED = 0.005  # the share of their uses from which two words are a fixed pair, as in "buy and sell"
 
-# A logistic regression, from `python -m fitting.frame_rules`.
-BIAS = -3.05
+# Two logistic regressions, the second over the first and its `consensus`, from `python -m fitting.frame_rules`.
+BIAS = -2.90
 WEIGHTS = {
-    "shared pairs": 0.87,
-    "shared the other way round": -0.39,
-    "same fillers": 1.39,
-    "like fillers": 1.55,
-    "like fillers in the worse slot": -0.01,
-    "pronouns and numbers": -0.91,
-    "other's pairs": -0.11,
-    "same head and ending": 1.38,
-    "same ending": 0.70,
-    "same root": 1.05,
-    "turned round": 1.57,
-    "passive": 3.28,
-    "same head": 0.78,
-    "same head, swapped": -0.46,
-    "both states": 0.65,
-    "both links": 1.11,
-    "swapped": 0.36,
-    "like heads": 2.63,
-    "heads of one topic": -0.95,
-    "equivalent heads": 3.54,
-    "opposite heads": -2.23,
-    "sibling heads": -2.27,
-    "joined heads": -0.45,
+    "shared pairs": 0.88,
+    "shared the other way round": -0.36,
+    "same fillers": 1.44,
+    "like fillers": 1.65,
+    "like fillers in the worse slot": 0.08,
+    "pronouns and numbers": -1.35,
+    "other's pairs": -0.12,
+    "same head and ending": 1.36,
+    "same ending": 0.57,
+    "same root": 1.24,
+    "turned round": 1.54,
+    "passive": 3.31,
+    "same head": 0.65,
+    "same head, swapped": -0.61,
+    "both states": 0.69,
+    "both links": 0.48,
+    "swapped": 0.48,
+    "like heads": 2.46,
+    "heads of one topic": -1.22,
+    "equivalent heads": 3.40,
+    "opposite heads": -3.05,
+    "sibling heads": -2.00,
+    "joined heads": -0.40,
+}
+SECOND_BIAS = 0.73
+SECOND_WEIGHTS = {
+    "first": 0.92,
+    "own rivals": -0.26,
+    "other's rivals": -0.36,
+    "shared paraphrases": 0.98,
 }
 
 
@@ -64,7 +73,8 @@ def find_rules(slots: Slots) -> Rules:
     if not np.any(slots.frames.slots == 2):
         return Rules(*np.zeros((3, 0), np.int64))
     a, b, features = shortlist(slots)
-    score = 1 / (1 + np.exp(-_logit(features)))
+    again = consensus(slots.size, a, b, _logit(features))
+    score = 1 / (1 + np.exp(-_logit(again, SECOND_WEIGHTS, SECOND_BIAS)))
     rows = np.flatnonzero((score >= LEAST_SCORE) & ~_opposite(slots, a, b % slots.size, score, features))
     rows = rows[np.lexsort((-score[rows], a[rows]))]
     rows = rows[np.sort(np.unique(a[rows] << 32 | b[rows] % slots.size, return_index=True)[1])]
@@ -113,6 +123,19 @@ def shortlist(slots: Slots) -> tuple[np.ndarray, np.ndarray, Features]:
     return a, b, {name: column[rows] for name, column in features.items()} | _head_features(slots, a, b % slots.size)
 
 
+def consensus(size: int, a: np.ndarray, b: np.ndarray, logit: np.ndarray) -> Features:
+    """What the other candidates say. A vague frame such as "X applies to Y" seems to fit many, and is right for few."""
+    chance = 1 / (1 + np.exp(-logit))
+    rules = csr_array((chance.astype(np.float32) ** 2, (a, b)), (size, 2 * size))
+    rules = vstack([rules, hstack([rules[:, size:], rules[:, :size]])])
+    return {
+        "first": logit,
+        "own rivals": np.log1p(np.bincount(a, chance))[a],
+        "other's rivals": np.log1p(np.bincount(b % size, chance))[b % size],
+        "shared paraphrases": np.sqrt(overlap(unit_sparse_rows(csr_array(rules.maximum(rules.T))), a, b)[0]),
+    }
+
+
 def _head_features(slots: Slots, a: np.ndarray, b: np.ndarray) -> Features:
     """The verdict model's view of two different head words."""
     heads, stems = np.sort(slots.head_terms[np.column_stack([a, b])], axis=1), slots.evidence.inventory.stems
@@ -129,5 +152,5 @@ def _head_features(slots: Slots, a: np.ndarray, b: np.ndarray) -> Features:
     return dict(zip(_HEAD_FEATURES, columns, strict=True))
 
 
-def _logit(features: Features) -> np.ndarray:
-    return BIAS + np.sum([WEIGHTS[name] * column for name, column in features.items()], axis=0)
+def _logit(features: Features, weights: Mapping[str, float] = WEIGHTS, bias: float = BIAS) -> np.ndarray:
+    return bias + np.sum([weights[name] * column for name, column in features.items()], axis=0)
