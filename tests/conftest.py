@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -8,6 +10,7 @@ pytest_plugins = ["made_up_text", "services"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts background jobs deaf to Ctrl-C.
 
 
 @pytest.fixture(scope="session")

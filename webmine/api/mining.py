@@ -47,7 +47,7 @@ def mine(
     definitions = read_language_files(templates)
     inputs = [str(source)] if isinstance(source, str | Path) else [str(name) for name in source or ()]
     _check(inputs, Path(session))
-    with Session(session, create=True) as opened, rare_collections():
+    with Session(session, create=True, bulk=True) as opened, rare_collections():
         language = session_language(opened, definitions)
         path, notes = _index_for(opened, inputs, reading, scheduler, progress)
         local = LocalSource(path)

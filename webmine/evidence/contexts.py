@@ -43,6 +43,7 @@ FRAMES = View(
 )
 SMOOTHING = 0.75  # Raising contexts' counts to this power keeps rare ones from looking too specific.
 _BLOCK = 2_048
+_SHARE = 1 << 23  # of the windows, for one task. Each has its own table of totals.
 _SLOTS = 1 << 17  # for counting one term's contexts: well above what its windows can hold
 
 
@@ -77,7 +78,9 @@ def weigh_contexts(windows: Windows, view: View, lemmas: np.ndarray, background:
         bits, totals = background.bits, background.totals
     else:
         bits = int(np.clip(np.log2(len(windows.words) + 1) + 2, 16, 22)) if view.as_written else 16
-        totals = _totals(windows.words, recipes, pooled, bits, blocks)
+        every = windows.words
+        sums = in_blocks(lambda *span: _totals(every[slice(*span)], recipes, pooled, bits, blocks), len(every), _SHARE)
+        totals = sum(sums[1:], sums[0])
     seen = np.flatnonzero(totals)
     smoothed = totals[seen] ** SMOOTHING
     surprise = np.zeros(len(totals), np.float32)

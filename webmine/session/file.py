@@ -17,6 +17,7 @@ from webmine.session.locking import writer_lock
 from webmine.session.schema import APPLICATION_ID, FORMAT_VERSION, migrate
 
 BUSY_SECONDS = 60  # how long to wait for another connection's transaction
+BULK_PAGE_BYTES = 1 << 15
 
 KEPT = "What was stored before is kept."
 FAULTS = {
@@ -35,13 +36,14 @@ class Session:
 
     `write` takes the one writer's lock, and `create` also makes the file if there is none. Without them a session can
     be read during a crawl, and still takes a reviewer's decisions. One thread at a time may use it.
+    `bulk` gives a new file large pages, which halve the time to store Evidence but would slow a crawl's small writes.
     """
 
-    def __init__(self, path: str | Path, *, write: bool = False, create: bool = False) -> None:
+    def __init__(self, path: str | Path, *, write: bool = False, create: bool = False, bulk: bool = False) -> None:
         self.path = Path(path)
         self._resources = ExitStack()
         try:
-            self._open(write or create, create)
+            self._open(write or create, create, bulk)
         except BaseException as error:
             self.__exit__(type(error), error, None)
             raise
@@ -93,7 +95,7 @@ class Session:
         """The bytes that the session takes once it is closed."""
         return self._pragma("page_count") * self._pragma("page_size")
 
-    def _open(self, write: bool, create: bool) -> None:
+    def _open(self, write: bool, create: bool, bulk: bool) -> None:
         if self.path.is_dir():
             raise WebmineError(f"{self.path} is a folder, not a webmine session.")
         if not self.path.exists() and not create:
@@ -108,6 +110,8 @@ class Session:
         self._resources.callback(connection.close)
         self.db = Database(connection, execute_plugins=False)
         version = self._version(create)
+        if bulk and not version:
+            self.db.execute(f"PRAGMA page_size = {BULK_PAGE_BYTES}")
         if write:
             self.db.execute("PRAGMA journal_mode = WAL")
             self.db.execute("PRAGMA synchronous = NORMAL")  # With WAL, a power cut cannot corrupt the file.
