@@ -75,7 +75,7 @@ and {added[1]:.0%} to that of the larger.
 This is worked out from the two runs, and was not measured.
 
 - The stages that spread grow as the text does, to {core_hours:.1f} core-hours. That is \
-{60 * core_hours / WORKER_CORES:.0f} minutes on {WORKER_CORES} cores, if the shared folder keeps up.
+{3600 * core_hours / WORKER_CORES:.0f} seconds on {WORKER_CORES} cores, if the shared folder keeps up.
 - The rest stays on one machine. If it goes on growing by the same power of the text, it takes \
 {carried_on("central") / 60:.0f} minutes on {CORES} cores
   and {carried_on("peak"):.0f} GB, and the session has {carried_on("size"):.0f} GB. The caps on terms and windows \

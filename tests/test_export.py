@@ -451,3 +451,19 @@ def test_an_unfinished_session_does_not_empty_an_earlier_export(cli, tmp_path):
     (target := tmp_path / "a.tsv").write_text("old")
     result = cli("export", tmp_path / "run.db", "-o", target)
     assert (result.exit_code, "no results yet" in result.stderr, target.read_text()) == (1, True, "old")
+
+
+def test_an_opposite_needs_a_higher_score_unless_one_is_given(session_of):
+    path = session_of(
+        ("hot", "cold", "opposite", 0.5, "verified"),
+        ("air", "sea", "opposite", 0.4, "verified"),
+        ("tin", "zinc", "sibling", 0.36, "verified"),
+    )
+    assert [row.phrase for row in webmine.export(path)] == ["hot", "tin"]
+    assert [row.phrase for row in webmine.export(path, min_score=0.35)] == ["hot", "air", "tin"]
+
+
+def test_an_abbreviation_of_two_letters_is_no_search_synonym(session_of):
+    path = session_of(("TV", "tidal volume", "variant"), ("ERV", "expiratory reserve volume", "variant"))
+    webmine.export(path, rules := io.StringIO(), format="solr")
+    assert "erv" in rules.getvalue() and "tidal" not in rules.getvalue()

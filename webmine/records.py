@@ -7,6 +7,7 @@ Status = Literal["verified", "inferred", "pending"]
 
 RELATIONS: tuple[Relation, ...] = ("equivalent", "variant", "broader", "narrower", "sibling", "opposite", "unconfirmed")
 DEFAULT_MIN_SCORE = 0.35
+OPPOSITE_MIN_SCORE = 0.5  # WordNet's gaps lower the other relations' scores, but opposites were fitted on labels too.
 
 
 def converse(relation: Relation) -> Relation:

@@ -9,7 +9,7 @@ import webmine
 from webmine.cli.output import note
 from webmine.cli.reading import encoding_option
 from webmine.exports.formats import FORMATS
-from webmine.records import DEFAULT_MIN_SCORE, RELATIONS, Status
+from webmine.records import DEFAULT_MIN_SCORE, OPPOSITE_MIN_SCORE, RELATIONS, Status
 
 EXAMPLES = 8  # of the terms dropped for each reason
 
@@ -19,7 +19,9 @@ EXAMPLES = 8  # of the terms dropped for each reason
 @click.option("-o", "--output", metavar="FILE", help="The file to write; its extension tells the format.")
 @click.option("--format", type=click.Choice(list(FORMATS)), help="[default: tsv]")
 @click.option("--all", is_flag=True, help="Add the inferred rows to the verified ones.")
-@click.option("--min-score", type=float, help=f"From 0 to 1.  [default: {DEFAULT_MIN_SCORE}]")
+@click.option(
+    "--min-score", type=float, help=f"From 0 to 1.  [default: {DEFAULT_MIN_SCORE}; opposites {OPPOSITE_MIN_SCORE}]"
+)
 @click.option("--relation", "relations", type=click.Choice(RELATIONS), multiple=True, help="Only this; repeatable.")
 @click.option("--status", "statuses", type=click.Choice(get_args(Status)), multiple=True, help="Only this; repeatable.")
 @click.option("--phrase", "phrases", metavar="PHRASE", multiple=True, help="Only this one's rows; repeatable.")

@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from webmine.errors import WebmineError
 from webmine.exports.formats import CONFIRMED
-from webmine.records import DEFAULT_MIN_SCORE, RELATIONS, Relation, Status
+from webmine.records import DEFAULT_MIN_SCORE, OPPOSITE_MIN_SCORE, RELATIONS, Relation, Status
 from webmine.session import Session
 from webmine.session.lookup import resolve, stored_verdict
 
@@ -56,7 +56,9 @@ WITH sided AS (
         :anyone OR phrase IN (SELECT value FROM json_each(:keys)) AS starts,
         :anyone OR alternative IN (SELECT value FROM json_each(:keys)) AS ends
     FROM alternations
-    WHERE score >= coalesce(:min_score, iif(relation = 'unconfirmed' OR status = 'pending', 0, :default_score))
+    WHERE score >= coalesce(:min_score, CASE
+        WHEN relation = 'unconfirmed' OR status = 'pending' THEN 0
+        WHEN relation = 'opposite' THEN :opposite_score ELSE :default_score END)
     AND (instr(:statuses, status) OR status = 'inferred' AND (relation = 'unconfirmed' OR score >= :inferred_from))
 ), wanted AS (
     SELECT *, starts AND (instr(:relations, relation) OR :any_pending AND status = 'pending') AS as_stored FROM sided
@@ -95,6 +97,7 @@ class Chosen:
             "statuses": " ".join(selection.statuses or ["verified"]),
             "min_score": selection.min_score,
             "default_score": selection.default_score,
+            "opposite_score": OPPOSITE_MIN_SCORE,
             "inferred_from": None if selection.statuses else selection.inferred_from,
         }
         session.db.execute(f"PRAGMA mmap_size = {1 << 40}")  # Evidence is read from all over the file.

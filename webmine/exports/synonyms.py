@@ -84,6 +84,8 @@ def _unsafe_abbreviations(chosen: Chosen, links: list[Link], function_words: Con
             unsafe[short] = "abbreviations with several meanings"
         elif len(_casings(chosen, short)) > 1:
             unsafe[short] = HOMOGRAPHS
+        elif re.fullmatch("[a-z]{2}", short.key):
+            unsafe.setdefault(short, "abbreviations of two letters")
     return unsafe
 
 
