@@ -189,17 +189,17 @@ def test_solr_leaves_out_true_pairs_that_would_harm_a_search(session_of, pairs, 
     session = session_of(
         ("health care", "healthcare", "variant"),
         ("instead of", "rather than", "equivalent"),
-        ("CT", "computed tomography", "variant"),
-        ("CT", "computerized tomography", "variant"),
+        ("CTA", "computed tomography angiography", "variant"),
+        ("CTA", "computerized tomography angiography", "variant"),
         *pairs,
     )
     with Session(session) as opened, opened.db.atomic():
-        (quote,) = opened.add_quotes([Snippet("Ct scans, like CT and PET scans, can be run on a pet.")])
-        uses = [("ct", "computed tomography"), ("pet", "positron emission tomography")]
+        (quote,) = opened.add_quotes([Snippet("Cta scans, like CTA and PET scans, can be run on a pet.")])
+        uses = [("cta", "computed tomography angiography"), ("pet", "positron emission tomography")]
         small_session.insert(opened, "support", [(*pair, 0, "rule", "", quote) for pair in uses])
     report = webmine.export(session, out := io.StringIO(), format="solr")
-    sound = ["health care, healthcare", "instead of, rather than", "ct, computed tomography"]
-    assert out.getvalue().splitlines()[1:] == [*sound, "ct, computerized tomography"]
+    sound = ["health care, healthcare", "instead of, rather than", "cta, computed tomography angiography"]
+    assert out.getvalue().splitlines()[1:] == [*sound, "cta, computerized tomography angiography"]
     assert [len(dropped) for why, dropped in report.dropped.items() if reason in why] == [len(pairs)]
 
 
